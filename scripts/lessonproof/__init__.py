@@ -1,0 +1,1 @@
+"""Executable Markdown lessons in which no number can be wrong."""

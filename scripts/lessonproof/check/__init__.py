@@ -1,0 +1,1 @@
+"""`Lesson` and `Run` in, problems out. Everything here is a pure function."""

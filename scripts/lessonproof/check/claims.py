@@ -1,0 +1,149 @@
+"""Is every number in the prose reproduced, or openly given?"""
+
+import ast
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from lessonproof.problem import counted
+from lessonproof.read.arithmetic import shown
+from lessonproof.read.inline import Mark, Passage
+from lessonproof.read.numerals import Numeral, Value, matches, ratio
+from lessonproof.run.imports import syntax_tree
+from lessonproof.run.records import Observation
+
+
+@dataclass
+class Account:
+    """What became of a passage's numbers. Faults are at offsets in the passage."""
+
+    checked: dict[int, Numeral] = field(default_factory=dict)  # by where each ends
+    given: int = 0
+    statements: int = 0
+    unmarked: list[Numeral] = field(default_factory=list)
+    faults: list[tuple[int, str]] = field(default_factory=list)
+
+
+def account_for(passage: Passage, seen: Mapping[int, Observation]) -> Account:
+    """`seen` holds what each mark gave, by the mark's start. A mark never reached has no entry."""
+    account = Account()
+    due = {number.end: number for number in passage.due}
+    covered: set[int] = set()
+    for mark in passage.marks:
+        if mark.kind == "given":
+            claimed = list(mark.targets)
+            account.given += sum(n.end in due and n.end not in covered for n in claimed)
+            if not claimed:
+                account.faults.append((mark.start, "`given` must come directly after a number."))
+        elif mark.start not in seen:
+            claimed = list(mark.targets)
+        else:
+            claimed = _judge(mark, seen[mark.start], passage.text, account)
+        covered |= {number.end for number in claimed}
+
+    unevaluated = [f for mark in passage.marks if mark.kind == "given" for f in mark.formulas]
+    for formula in passage.formulas:
+        for chain in () if formula in unevaluated else formula.chains:
+            account.faults += chain.faults
+            if not chain.numerals:
+                continue
+            last = chain.numerals[-1]
+            # Decimals come from the lesson's results, which may move on and leave the sum true.
+            tied = last.end in covered or not any(number.decimal for number in chain.numerals)
+            if not tied and any(number.end in due for number in chain.numerals):
+                account.unmarked.append(last)
+            covered |= {number.end for number in chain.numerals}
+            if tied:
+                account.checked |= {number.end: number for number in chain.results}
+    account.unmarked += [number for end, number in due.items() if end not in covered]
+    return account
+
+
+def _judge(mark: Mark, seen: Observation, text: str, account: Account) -> list[Numeral]:
+    """Judge one mark, and give the numbers that it speaks for."""
+    value, name = seen.value, f"`{mark.kind} {mark.expression}`"
+
+    def fault(message: str) -> list[Numeral]:
+        account.faults.append((mark.start, message))
+        return list(mark.targets)
+
+    if seen.failure:
+        return fault(f"the mark {name} raised {seen.failure.text}\nIt sees only the cells above it.")
+    if seen.stderr.strip():
+        return fault(f"the mark {name} warned: {seen.stderr.strip()}\nMend the cause.")
+    if value is None:
+        return fault(f"the mark {name} uses no name of the lesson, so it checks nothing. Compute it.")
+    if mark.kind == "?":
+        if not isinstance(value, bool):
+            what = value if isinstance(value, str) else "a number"
+            return fault(f"the mark {name} must give True or False, but gives {what}.")
+        if not value:
+            return fault(f"this statement no longer holds: {name} is false. Reword it or mend the code.")
+        account.statements += 1
+        held = [number for number in mark.targets if _holds(mark.expression, number)]
+        account.checked |= {number.end: number for number in held}
+        return held
+    if not mark.targets:
+        return fault(f"the mark {name} must come directly after a number. For words, use `? ...`.")
+    if not isinstance(value, tuple) or not value:
+        what = "a boolean: use `? ...`" if isinstance(value, bool) else value or "no value"
+        return fault(f"the mark {name} must give numbers, but gives {what}.")
+    if len(value) > len(mark.targets):
+        have = counted(len(mark.targets), "number")
+        return fault(f"the mark {name} gives {len(value)} values, but stands after {have}.")
+
+    bound = list(mark.targets[-len(value) :])
+    written = [_fraction(mark, text) or bound[0]] if len(value) == 1 else bound
+    for number, computed in zip(written, value, strict=True):
+        if matches(number, computed):
+            account.checked[number.end] = number
+        else:
+            message = f"{number.text} is written, but {name} gives {_like(number, computed)}."
+            account.faults.append((number.start, f"{message} {_advice(number, computed)}"))
+    return [number for number in mark.targets if number.end > written[0].start]
+
+
+def _fraction(mark: Mark, text: str) -> Numeral | None:
+    """48/25 before a mark of one value is one number."""
+    if len(mark.targets) < 2 or mark.formulas:
+        return None
+    top, bottom = mark.targets[-2:]
+    is_fraction = text[top.end : bottom.start] == "/"
+    return ratio(top.start, bottom.end, top, bottom) if is_fraction else None
+
+
+def _holds(expression: str, number: Numeral) -> bool:
+    """Whether the expression has the number as a literal."""
+    literals: list[Fraction] = []
+    for node in ast.walk(syntax_tree(expression) or ast.Module([], [])):
+        negative = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)
+        inner = node.operand if isinstance(node, ast.UnaryOp) else node
+        is_number = isinstance(inner, ast.Constant) and type(inner.value) in (int, float)
+        if is_number and (literal := ast.unparse(inner)) != "1e309":
+            literals.append(Fraction(literal) * (-1 if negative else 1))
+    if number.value is None:
+        return False
+    return number.value in literals or (number.percent and number.value * 100 in literals)
+
+
+def _like(number: Numeral, value: Value) -> str:
+    if isinstance(value, float):
+        return f"{value * 100:.10g}%" if number.percent else f"{value:.12g}"
+    return shown(Fraction(value) * 100) + "%" if number.percent else shown(Fraction(value))
+
+
+def _advice(number: Numeral, value: Value) -> str:
+    if number.form == "whole" and isinstance(value, float) and abs(value) < 1e15:
+        if round(value) == number.value:
+            return 'A whole number must be exact. For "about", mark it with round(...).'
+    return "Correct the number, and reread the sentence around it."
+
+
+def unmarked_message(number: Numeral, variables: Mapping[str, int | float]) -> str:
+    holders = [name for name, value in variables.items() if matches(number, value)]
+    if holders:
+        others = f" (or {', '.join(holders[-4:-1])})" if holders[1:] else ""
+        offer = f"Paste `= {holders[-1]}`{others} after it"
+    else:
+        offer = "Follow it with a mark, `= expression`, that computes it"
+    return f"nothing accounts for {number.text}. {offer}, or `given` if it is not a result."

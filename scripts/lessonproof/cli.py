@@ -1,0 +1,88 @@
+"""The `lessonproof` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lessonproof.course import find_course, read_settings, select
+from lessonproof.problem import UsageError
+from lessonproof.report import FORMATS
+from lessonproof.verify import open_store, verify
+
+INTERRUPTED = 130
+
+
+def _positive(text: str) -> float:
+    if not float(text) > 0:
+        raise argparse.ArgumentTypeError("it must be more than 0")
+    return float(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lessonproof",
+        description="Run a course's lessons and check every number in them.",
+        epilog="Exit status: 0 when all reproduces, 1 for problems, 2 for wrong use.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    check = commands.add_parser("check", help="run and check lessons, and their helpers' doctests")
+    update = commands.add_parser("update", help="write the output blocks of lessons")
+    for command in (check, update):
+        command.add_argument("paths", nargs="*", metavar="PATH", help="lessons or folders of them")
+        command.add_argument("--timeout", type=_positive, metavar="SECONDS", help="limit a cell (60)")
+        command.add_argument("--memory", type=_positive, metavar="GB", help="limit a lesson (4)")
+    check.add_argument("--fresh", action="store_true", help="run everything, whatever is cached")
+    check.add_argument("--format", choices=FORMATS, default="text", help="how to print the report")
+    check.add_argument("--pasted", action="store_true", help="also run each lesson's download")
+    new = commands.add_parser("new", help="start a course that builds as it is")
+    new.add_argument("folder", type=Path, metavar="FOLDER")
+    notebooks = commands.add_parser("import", help="turn notebooks into lessons")
+    notebooks.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    return parser
+
+
+def _run(options: argparse.Namespace) -> int:
+    # Each command imports its own module, so that a warm check stays instant.
+    if options.command == "new":
+        from lessonproof.start.new import start_course
+
+        print(start_course(options.folder))
+        return 0
+    if options.command == "import":
+        from lessonproof.start.importer import import_files
+
+        return import_files(options.files, Path.cwd())
+
+    course = find_course(Path.cwd())
+    names = select(course, options.paths)
+    limits = {name: value for name in ("timeout", "memory") if (value := getattr(options, name))}
+    settings = replace(read_settings(course.root), **limits)
+    if options.command == "update":
+        from lessonproof.update import update
+
+        verdict = update(course, names, settings)
+    else:
+        verdict = verify(course, names, settings, open_store(course, options.fresh))
+        if options.pasted and not verdict.interrupted:
+            from lessonproof.pasted import verify_pasted
+
+            verdict = verify_pasted(course, verdict, settings)
+    print(FORMATS[getattr(options, "format", "text")](verdict))
+    return INTERRUPTED if verdict.interrupted else int(verdict.failed)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    try:
+        return _run(_parser().parse_args(arguments))
+    except (UsageError, OSError) as error:
+        print(f"lessonproof: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("lessonproof: interrupted", file=sys.stderr)
+        return INTERRUPTED

@@ -1,0 +1,93 @@
+"""A course's folder: which files are lessons, which are helpers, and its settings."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from lessonproof.problem import UsageError
+
+LESSONS = "lessons_src"
+CACHE = ".lessonproof"
+
+# What editors and Python leave lying about is not part of a course.
+_LITTER = re.compile(
+    r"__pycache__|\.(?:git|ipynb_checkpoints|DS_Store|\w+_cache|#.*|.*\.sw[a-z])|.*~|#.*#"
+)
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    lessons: tuple[str, ...]  # paths under lessons_src/
+    helpers: tuple[str, ...]
+
+    @property
+    def source(self) -> Path:
+        return self.root / LESSONS
+
+
+@dataclass(frozen=True)
+class Settings:
+    sections: tuple[str, ...] = ()
+    timeout: float = 60  # seconds a cell
+    memory: float = 4  # GB a lesson
+
+
+def find_course(root: Path) -> Course:
+    root = root.resolve()
+    names = sorted(files_under(root / LESSONS))
+    lessons = [name for name in names if re.fullmatch(r"(?:[^./][^/]*/)*[^./][^/]*\.md", name)]
+    if not lessons:
+        raise UsageError(
+            f"found no lesson: there is no .md file under {LESSONS}/ here. "
+            "Run this in a course's folder, or start one with `lessonproof new FOLDER`."
+        )
+    return Course(root, tuple(lessons), tuple(sorted(set(names) - set(lessons))))
+
+
+def files_under(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[str]:
+    """Links are followed, except those that lead back up."""
+    if not folder.is_dir() or folder.resolve() in above:
+        return
+    for entry in list(os.scandir(folder)):
+        if _LITTER.fullmatch(entry.name):
+            continue
+        if entry.is_dir():
+            inner = files_under(folder / entry.name, (*above, folder.resolve()))
+            yield from (f"{entry.name}/{name}" for name in inner)
+        elif entry.is_file():
+            yield entry.name
+
+
+def select(course: Course, paths: Sequence[str]) -> list[str]:
+    """The lessons at or under the given paths; all of them if there is none."""
+    chosen = set() if paths else set(course.lessons)
+    for path in paths:
+        target = Path(path).resolve()
+        found = [n for n in course.lessons if (course.source / n).resolve().is_relative_to(target)]
+        if not found:
+            raise UsageError(f"found no lesson at {path}. A lesson is a .md file under {LESSONS}/.")
+        chosen.update(found)
+    return sorted(chosen)
+
+
+def read_settings(root: Path) -> Settings:
+    """The plugin's settings in mkdocs.yml, so that `check` gives the verdict that a build gives."""
+    file = next((f for f in (root / "mkdocs.yml", root / "mkdocs.yaml") if f.is_file()), None)
+    try:
+        # The base loader leaves MkDocs's own tags, such as !ENV, as text.
+        config = yaml.load(file.read_bytes(), yaml.BaseLoader) if file else None
+        plugins = (config or {}).get("plugins") or []
+        entries = [plugins] if isinstance(plugins, dict) else plugins
+        found = (entry.get("lessonproof") for entry in entries if isinstance(entry, dict))
+        own = next(filter(None, found), {})
+        if not isinstance(sections := own.get("sections") or [], list):
+            raise ValueError("sections must be a list")
+        limits = {name: float(own[name]) for name in ("timeout", "memory") if name in own}
+    except (yaml.YAMLError, ValueError, TypeError, AttributeError) as error:
+        raise UsageError(f"mkdocs.yml cannot be read: {error}") from error
+    return Settings(tuple(map(str, sections)), **limits)

@@ -1,0 +1,1 @@
+"""A checked lesson in, Markdown and files out."""

@@ -1,0 +1,1 @@
+"""Text in, `Lesson` out. Everything here is a pure function."""

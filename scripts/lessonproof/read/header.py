@@ -1,0 +1,88 @@
+"""The first line of a fence: its language and options."""
+
+import math
+import re
+from difflib import get_close_matches
+
+CELL_FLAGS = {"hidden", "warns", "varies", "no-run", "stub", "checks", "solution"}
+MATERIAL_OPTIONS = {"title", "linenums", "hl_lines"}
+_OPTIONS = {
+    "python": {*CELL_FLAGS, *MATERIAL_OPTIONS, "raises", "tol", "alt", "differs"},
+    "pycon": {*MATERIAL_OPTIONS, "warns", "no-run", "tol", "alt", "differs"},
+    "output": MATERIAL_OPTIONS,
+    "answer": {"label"},
+}
+_VALUES = {
+    "raises": (r"[A-Za-z_][\w.]*", "raises=ValueError"),
+    "linenums": (r"\d{1,6}(?: \d{1,3}){0,2}", 'linenums="1"'),
+    "hl_lines": (r"\d{1,4}(?:-\d{1,4})?(?: +\d{1,4}(?:-\d{1,4})?)*", 'hl_lines="2 4-5"'),
+    "tol": (r"[\d.eE+-]+", "tol=1e-3"),
+}
+_ROLES = ("hidden", "no-run", "stub", "checks", "solution")
+_CLASHES = [
+    *((a, b) for a in _ROLES for b in _ROLES if a < b),
+    *((a, b) for a in ("no-run", "checks") for b in ("raises", "warns", "varies", "tol", "alt")),
+    *(("raises", role) for role in ("stub", "solution")),
+    ("tol", "varies"),
+]
+_OPTION = re.compile(r"""(?P<name>[^\s=]+)(?:=(?:"(?P<a>[^"]*)"|'(?P<b>[^']*)'|(?P<c>\S*)))?|\S""")
+_OTHER_PYTHON = re.compile(r"i?python.*|py(?:[23iw]|3?tb|odide|con.+|thon.+)|ipy.*|numpy|sage|jupyter.*")
+
+
+def read_header(header: str) -> tuple[str, dict[str, str], list[str]]:
+    """The language, the options, and what is wrong with them.
+
+    >>> read_header('Py hidden alt="A line"')
+    ('python', {'hidden': '', 'alt': 'A line'}, [])
+    """
+    if re.match(r"\{\s*(?!\.)\S", header):
+        return "", {}, [f"{header} is another tool's block. Use ```python, or `lessonproof import`."]
+    # Material also takes the language and the options in braces.
+    braced = re.fullmatch(r"([\w.+#-]*)\s*\{(.*)\}", header)
+    written, rest = [*(" ".join(braced.groups()) if braced else header).split(None, 1), "", ""][:2]
+    language = written.lower().lstrip(".")
+    language = "python" if language in ("py", "python3") else language
+    options: dict[str, str] = {}
+    for option in _OPTION.finditer(rest):
+        options[option["name"] or option[0]] = option["a"] or option["b"] or option["c"] or ""
+    if language in _OPTIONS:
+        faults = _option_faults(language, options)
+        return language, options, faults
+    if not re.fullmatch(r"[\w.+#-]+", language):
+        advice = "Write ```python for code, ```output for what it prints, or ```text."
+        return "", {}, [f"this block has no language that can be read. {advice}"]
+    close = get_close_matches(language, _OPTIONS, 1, 0.8) if language != "cython" else []
+    if close or _OTHER_PYTHON.fullmatch(language):
+        meant = close[0] if close else "python"
+        return "", {}, [f"a ```{written} block would not be checked. Write ```{meant}."]
+    return language, options, []
+
+
+def _option_faults(language: str, options: dict[str, str]) -> list[str]:
+    """Lists the faults, and drops the faulty options so that the rest can be trusted."""
+    known, faults = sorted(_OPTIONS[language]), []
+    for name, value in list(options.items()):
+        pattern, example = _VALUES.get(name, (r".*\S.*", f'{name}="..."'))
+        if name not in known:
+            close = get_close_matches(name, known, 1)
+            advice = f"Did you mean {close[0]}?" if close else f"It takes: {', '.join(known)}."
+            faults.append(f"{name} is not an option of ```{language}. {advice}")
+        elif name in CELL_FLAGS and value:
+            faults.append(f"{name} takes no value. Write it alone.")
+        elif name not in CELL_FLAGS and not (re.fullmatch(pattern, value) and _usable(name, value)):
+            faults.append(f"{name}={value} cannot be read. Write it like {example}.")
+        else:
+            continue
+        del options[name]
+    for first, second in _CLASHES:
+        if first in options and second in options:
+            faults.append(f"{first} and {second} do not go together. Remove one.")
+            del options[second]
+    return faults
+
+
+def _usable(name: str, value: str) -> bool:
+    try:
+        return name != "tol" or 0 <= float(value) < math.inf
+    except ValueError:
+        return False

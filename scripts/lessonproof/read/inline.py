@@ -1,0 +1,212 @@
+"""One passage of prose: its numbers, formulas and marks, and what each mark stands after."""
+
+import html
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from lessonproof.read.formula import Fault, Formula, read_formula
+from lessonproof.read.numerals import Numeral, find_numerals
+
+Span = tuple[int, int]
+
+# What is not prose is overwritten, character for character, so that offsets hold.
+OPAQUE, CLEAR = "\x00", "\x01"
+
+
+@dataclass(frozen=True)
+class Mark:
+    start: int
+    end: int
+    kind: str  # "=", "?" or "given"
+    expression: str
+    targets: tuple[Numeral, ...] = ()  # the formula, list or range that it stands after
+    formulas: tuple[Formula, ...] = ()
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    marks: tuple[Mark, ...]
+    formulas: tuple[Formula, ...]
+    due: tuple[Numeral, ...]  # numbers that something must account for
+    terms: int
+    links: tuple[Span, ...]
+    comments: tuple[Span, ...]
+    faults: tuple[Fault, ...]
+
+
+_PIECE = re.compile(
+    r"""
+      (?P<comment> <!--.*?--> )
+    | (?P<script> <(?P<element>script|style)\b.*?</(?P=element)> )
+    | (?<!`)(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)
+    | \$\$(?P<display>(?:\\.|[^\\`])+?)\$\$
+    | (?:^|(?<=\n))[ ]*\\\[(?P<bracketed>[^`]+?)\\\](?=[ ]*(?:`|\n|$))
+    | (?P<environment> \\begin\{(?P<name>[a-z]+\*?)\}[^`]+?\\end\{(?P=name)\} )
+    | \\\((?P<round>[^`]+?)\\\)
+    | (?P<escape> \\[\\`$<\[\]] )
+    | (?P<stray> \$\$(?!\$) )
+    | \$(?![\s$])(?P<inline>(?:\\.|[^\\$`])++)(?<!\s)\$(?!\d)
+    | (?P<tag> </?[A-Za-z][\w-]*(?:\s+[A-Za-z_:][\w:.-]*
+        (?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>`]+))?)*+\s*/?> )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_LINK = re.compile(
+    r"""\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*+)\]
+        (?P<tail> \(\s*(?:<(?P<angled>[^<>]*)>|(?P<address>(?:[^()"]|\([^()]*\))*?))
+                    \s*(?:"(?P<title>[^"]*)"\s*)?\)
+                | \[(?!\^|[\d.,\s]+\])[^\[\]]*\] | (?<![\d.]\])\[\d+\] )""",
+    re.VERBOSE,
+)
+_DEFINITION = re.compile(r"^ *\[(?!\^)[^\[\]]+\]: *<?(?P<address>[^\s<>]+)>?(?: +\".*\")? *$", re.M)
+_ATTRIBUTE = re.compile(r"""\b(alt|title|src|href)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
+_NOT_PROSE = re.compile(
+    r"""(?:https?://|www\.|doi:|arXiv:|localhost:)[^\s<>\x00\x01|]+ | (?<![\w.+-])[\w.+-]+@\w[\w.-]+
+      | \[\^[^\]\s]+\] | (?<!\S):[a-z][\w-]*:(?!\w)""",
+    re.VERBOSE,
+)
+_ATTRIBUTE_LIST = re.compile(
+    r"(?:(?<=[\x00\x01*_])|(?<=\s)(?=\{[^{}]*\}\s*$))\{:?\s*(?:[.#][A-Za-z]|[a-z-]{2,}=)[^{}\n]*\}"
+)
+_SCRIPT_DIGITS = re.compile(r"(?<=[^\W\d])<su[bp]>\d+</su[bp]>")
+_ENTITY = re.compile(r"&#?\w+;")
+_COUNTED = r"(?:(?i:lab|lesson|problem)|Step|Route|Figure|Table|Chapter|Section)"
+_WHOLE = r"\d+(?![.,]?\d|\s?%)"
+_REFERENCE = re.compile(
+    rf"\b{_COUNTED}(?:\s+{_WHOLE}|s\s+{_WHOLE}(?:\s*(?:,?\s(?:and|or|to)|[,–-])\s*{_WHOLE})*)"
+)
+_HEADING_NUMBER = re.compile(r"\s*[1-9]\d?(?:\.\d\d?)*[.):]?\s")
+
+_UNIT = r"(?:[^\W\d_]{1,5}|[°×²³])?"
+_BEFORE_MARK = re.compile(rf"{_UNIT}[*_~^=)\]\x01]*\s*[*_\x01]*")
+_IN_LIST = re.compile(
+    rf"{_UNIT}[*_)\]\x01\s]*(?:(?:,\s+)?(?:and|or|to|by|then)\b|[,;:/×x–—→±-])[*_(\[\x01\s\\$€£₹]*"
+)
+_SENTENCE_END = re.compile(r"[.!?;]\s|\|")
+
+
+@lru_cache(maxsize=8192)
+def read_passage(text: str, is_label: bool = False, terms: tuple[str, ...] = ()) -> Passage:
+    """A label is a heading or alt text, where only decimals need accounting for."""
+    prose = list(text)
+    marks: list[Mark] = []
+    formulas: list[Formula] = []
+    faults: list[Fault] = []
+    comments: list[Span] = []
+    links: list[Span] = []
+    labels: list[Span] = [(0, len(text))] if is_label else []
+
+    def hide(span: Span, filler: str) -> None:
+        prose[span[0] : span[1]] = filler * (span[1] - span[0])
+
+    def show_as_label(span: Span) -> None:
+        prose[span[0] : span[1]] = text[span[0] : span[1]]
+        labels.append(span)
+
+    for piece in _PIECE.finditer(text):
+        kind = piece.lastgroup or ""
+        hide(piece.span(), CLEAR if kind in ("comment", "tag") else OPAQUE)
+        if kind == "code" and (mark := _mark(piece)):
+            marks.append(mark)
+            hide(piece.span(), CLEAR)
+        elif kind in ("display", "bracketed", "environment", "round", "inline"):
+            outer = (piece.end() - len(piece[0].lstrip()), piece.end())
+            display = kind not in ("round", "inline")
+            formulas.append(read_formula(text, outer, piece.span(kind), display))
+        elif kind == "escape" and piece[0] == r"\$":
+            hide(piece.span(), "$")
+        elif kind == "stray":
+            faults.append((piece.start(), "this $$ is not closed before the next blank line."))
+        elif kind == "comment":
+            comments.append(piece.span())
+        elif kind == "tag":
+            if re.match(r"<pre\b", piece[0], re.IGNORECASE):
+                faults.append((piece.start(), "code in <pre> is not run. Use a fenced block."))
+            for attribute in _ATTRIBUTE.finditer(text, *piece.span()):
+                (show_as_label if attribute[1] in "alt title" else links.append)(attribute.span(3))
+
+    for _ in range(2):  # an image may be the text of a link
+        for link in _LINK.finditer("".join(prose)):
+            hide(link.span("tail"), CLEAR)
+            hide((link.start(), link.start() + 1), CLEAR)
+            hide((link.end("label"), link.end("label") + 1), CLEAR)
+            labels.append(link.span("label"))
+            links += [link.span(group) for group in ("angled", "address") if link[group]]
+            if link["title"]:
+                show_as_label(link.span("title"))
+    for definition in _DEFINITION.finditer("".join(prose)):
+        hide(definition.span(), OPAQUE)
+        links.append(definition.span("address"))
+    for found in _SCRIPT_DIGITS.finditer(text):
+        hide(found.span(), OPAQUE)
+    for pattern, filler in ((_NOT_PROSE, OPAQUE), (_ATTRIBUTE_LIST, CLEAR)):
+        for found in pattern.finditer("".join(prose)):
+            hide(found.span(), filler)
+    plain = _ENTITY.sub(lambda m: html.unescape(m[0]).rjust(len(m[0]), CLEAR), "".join(prose))
+
+    numerals = find_numerals(plain)
+    exempt = [found.span() for found in _REFERENCE.finditer(plain)]
+    if is_label and (numbering := _HEADING_NUMBER.match(plain)):
+        exempt.append(numbering.span())
+    named = [found.span() for term in terms for found in _term_pattern(term).finditer(text)]
+    due = [
+        number
+        for number in (*numerals, *(n for formula in formulas for n in formula.results))
+        if not _inside(number, exempt) and (number.decimal or not _inside(number, labels))
+    ]
+    items: list[Numeral | Formula] = sorted([*numerals, *formulas], key=lambda item: item.start)
+    return Passage(
+        text,
+        tuple(_attached(mark, items, plain) for mark in marks),
+        tuple(formulas),
+        tuple(number for number in due if not _inside(number, named)),
+        sum(_inside(number, named) for number in due),
+        tuple(links),
+        tuple(comments),
+        tuple(faults),
+    )
+
+
+def _inside(number: Numeral, spans: list[Span]) -> bool:
+    return any(start <= number.start and number.end <= end for start, end in spans)
+
+
+def _term_pattern(term: str) -> re.Pattern[str]:
+    words = r"\s+".join(map(re.escape, term.split()))
+    return re.compile(rf"(?<![\d.]){words}(?!\.?\d)", re.IGNORECASE)
+
+
+def _mark(span: re.Match[str]) -> Mark | None:
+    code = " ".join(line.strip() for line in span["code"].strip().split("\n"))
+    if code == "given":
+        return Mark(*span.span(), "given", "")
+    # `=w` without its space is a mark only where it touches what it checks; `=SUM(A1)` is code.
+    touches = re.match(r"[\w$%*]", span.string[span.start() - 1 : span.start()])
+    if re.match(r"[=?]\s+\S", code) or (touches and re.match(r"[=?][\w(-]", code)):
+        return Mark(*span.span(), code[0], code[1:].strip())
+    return None
+
+
+def _attached(mark: Mark, items: list[Numeral | Formula], plain: str) -> Mark:
+    """Give a mark the run of numbers and formulas that it stands after."""
+    run: list[Numeral | Formula] = []
+    for item in reversed([item for item in items if item.end <= mark.start]):
+        gap = plain[item.end : run[0].start if run else mark.start]
+        if run:
+            joined = bool(_IN_LIST.fullmatch(gap))
+        else:  # A statement may have words between its number and its mark.
+            in_statement = mark.kind == "?" and not _SENTENCE_END.search(gap)
+            joined = in_statement or bool(_BEFORE_MARK.fullmatch(gap))
+        if not joined:
+            break
+        run.insert(0, item)
+    targets = [n for item in run for n in (item.numerals if isinstance(item, Formula) else [item])]
+    formulas = [item for item in run if isinstance(item, Formula)]
+    if run and isinstance(run[-1], Formula):
+        formulas = formulas[-1:]
+        targets = list(run[-1].numerals) if mark.kind == "given" else targets
+    elif mark.kind == "given":
+        formulas, targets = [], [item for item in run if isinstance(item, Numeral)]
+    return replace(mark, targets=tuple(targets), formulas=tuple(formulas))

@@ -1,0 +1,1 @@
+"""`Lesson` in, `Run` out: what the code did, with no verdict on it."""

@@ -1,0 +1,91 @@
+"""The process that starts workers, and that leaves none behind however the check ends.
+
+    python -m lessonproof.run.launcher SCRATCH fork|spawn [MODULE...]
+
+It imports the modules once, then reads a job's folder a line and answers with its worker's id.
+The end of its input, which comes even if the check is killed, is the sign to clean up.
+"""
+
+import contextlib
+import gc
+import importlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+
+from lessonproof.run.worker import work
+
+TOKEN = "LESSONPROOF_RUN"
+
+
+def _preload(modules: list[str]) -> None:
+    gc.disable()
+    for name in modules:
+        with contextlib.suppress(Exception):  # The lesson will meet the error at its own line.
+            importlib.import_module(name)
+    if "matplotlib.pyplot" in sys.modules:
+        from lessonproof.run import figures
+
+        # Fonts and the SVG writer load at the first drawing.
+        sys.modules["matplotlib.pyplot"].subplots()
+        figures.take()
+    gc.freeze()  # Otherwise every worker's collector would touch, and so copy, every page.
+    gc.enable()
+
+
+def _fork(folder: Path) -> int:
+    if pid := os.fork():
+        return pid
+    try:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        os.setsid()
+        work(folder)
+    finally:
+        os._exit(1)
+
+
+def _spawn(folder: Path) -> int:
+    command = [sys.executable, "-P", "-m", "lessonproof.run.worker", str(folder)]
+    quiet = subprocess.DEVNULL
+    return subprocess.Popen(command, stdin=quiet, stdout=quiet, start_new_session=True).pid
+
+
+def _end_descendants() -> None:
+    """They carry the token in their environment, even those that left their process group."""
+    own = psutil.Process()
+    doomed = own.children(recursive=True)
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error, OSError):
+            if process.environ().get(TOKEN) == os.environ[TOKEN]:
+                doomed.append(process)
+    # On Windows a virtual environment's python.exe is this process's parent, with the same token.
+    for process in set(doomed) - {own, own.parent()}:
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+
+
+def main(scratch: str, method: str, *modules: str) -> None:
+    try:
+        answers = os.fdopen(os.dup(1), "w", buffering=1)
+        os.dup2(2, 1)  # An import that prints must not be taken for an answer.
+        if method == "fork":
+            _preload(list(modules))
+            signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        start = _fork if method == "fork" else _spawn
+        for line in sys.stdin:
+            print(start(Path(scratch, line.strip())), file=answers)
+    finally:
+        _end_descendants()
+        os.chdir(Path(scratch).parent)
+        shutil.rmtree(scratch, ignore_errors=True)
+        os._exit(0)  # Tearing down the scientific stack takes longer than a lesson.
+
+
+if __name__ == "__main__":
+    _runner = sys.modules[__name__]  # Keep this module alive once a lesson is __main__.
+    main(*sys.argv[1:])

@@ -1,0 +1,70 @@
+"""A lesson's scratch folder: a stand-in for the course, so that its writes go nowhere else."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+import threading
+from pathlib import Path
+
+from lessonproof.course import CACHE, LESSONS, Course
+from lessonproof.run.records import Job
+from lessonproof.store import SMALL_FILE, digest, stamp
+
+
+class Mirrors:
+    """Small helpers are copied for each lesson. A large one is copied once, into the cache, and
+    linked: not even a child process that writes through the link can reach the author's file."""
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.copies = course.root / CACHE / "large"
+        self.large = {
+            name: self.copies / digest(name, stamp(course.source / name))
+            for name in course.helpers
+            if (course.source / name).stat().st_size > SMALL_FILE
+        }
+        self._lock = threading.Lock()
+
+    def build(self, job: Job, root: Path) -> tuple[Path, Path]:
+        """The stand-ins for lessons_src/ and for the job's own folder."""
+        mirror = root / LESSONS
+        folder = root / Path(job.path).parents[job.depth] if job.files is None else mirror
+        folder.mkdir(parents=True)
+        everything = [(name, name) for name in self.course.helpers]
+        for place, name in everything if job.files is None else job.files:
+            (mirror / place).parent.mkdir(parents=True, exist_ok=True)
+            if not (name in self.large and self._linked(name, mirror / place)):
+                shutil.copy(self.course.source / name, mirror / place)
+        for name in os.listdir(self.course.root) if job.files is None else ():
+            if name not in (LESSONS, CACHE):
+                with contextlib.suppress(OSError):  # Windows may have no links.
+                    (root / name).symlink_to(self.course.root / name)
+        return mirror, folder
+
+    def _linked(self, name: str, place: Path) -> bool:
+        try:
+            with self._lock:
+                if not self._intact(name):
+                    self._copy(name)
+            place.symlink_to(self.large[name])
+        except OSError:
+            return False
+        return True
+
+    def _copy(self, name: str) -> None:
+        self.copies.mkdir(parents=True, exist_ok=True)
+        for old in set(self.copies.iterdir()) - set(self.large.values()):
+            old.unlink(missing_ok=True)
+        with tempfile.TemporaryDirectory(dir=self.copies.parent) as drafts:
+            Path(shutil.copy2(self.course.source / name, drafts)).replace(self.large[name])
+
+    def _intact(self, name: str) -> bool:
+        if not self.large[name].exists():
+            return False
+        copy, original = self.large[name].stat(), (self.course.source / name).stat()
+        return (copy.st_size, copy.st_mtime_ns) == (original.st_size, original.st_mtime_ns)
+
+    def damaged(self) -> list[str]:
+        """Large helpers that were written to in spite of the worker's guard, or saved anew."""
+        return [name for name, copy in self.large.items() if copy.exists() and not self._intact(name)]

@@ -1,0 +1,67 @@
+"""Who sees which names: shown cells, hidden cells and marks, and collapsed blocks."""
+
+from collections import UserDict
+from types import CodeType
+from typing import Any
+
+Names = dict[str, Any]
+_ABSENT = object()
+
+
+class _Recorder(UserDict[str, Any]):
+    """Writes through to `names`, and notes what was bound."""
+
+    def __init__(self, names: Names) -> None:
+        self.data, self.bound = names, set[str]()
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.bound.add(name)
+        self.data[name] = value
+
+
+class Namespaces:
+    def __init__(self, shown: Names) -> None:
+        self.shown = shown
+        self.everything = dict(shown)  # shown and hidden names, the latest binding winning
+        self._synced = dict(shown)
+        self._outer: list[tuple[int, Names, Names]] = []
+
+    def enter(self, scope: tuple[int, ...]) -> None:
+        """Leave the collapsed blocks that `scope` is outside of, and enter the rest."""
+        while tuple(block for block, _, _ in self._outer) != scope[: len(self._outer)]:
+            _, shown, everything = self._outer.pop()
+            # In place, since functions keep hold of the dictionary that they were defined in.
+            for names, saved in ((self.shown, shown), (self.everything, everything)):
+                for name in names.keys() - saved.keys():
+                    del names[name]
+                names.update(saved)
+            self._synced = dict(shown)
+        for block in scope[len(self._outer) :]:
+            self._outer.append((block, dict(self.shown), dict(self.everything)))
+
+    def run_shown(self, code: CodeType) -> None:
+        # Binding a name to the object that it already had leaves no trace, yet must win over a
+        # hidden binding. Recording is slow, so it is done only where that can happen.
+        contested = any(
+            name in self.shown and self.everything.get(name, _ABSENT) is not self.shown[name]
+            for name in code.co_names
+        )
+        recorder = _Recorder(self.shown)
+        try:
+            exec(code, self.shown, recorder if contested else self.shown)
+        finally:
+            self._sync(recorder.bound)
+
+    def run_hidden(self, code: CodeType) -> Any:
+        try:
+            return eval(code, self.everything)
+        finally:
+            self._sync(set())
+
+    def _sync(self, rebound: set[str]) -> None:
+        for name in self._synced.keys() - self.shown.keys():
+            self.everything.pop(name, None)
+        for name, value in self.shown.items():
+            if name in rebound or self._synced.get(name, _ABSENT) is not value:
+                self.everything[name] = value
+        self._synced = dict(self.shown)

@@ -1,0 +1,128 @@
+"""Run jobs on all cores, each in a process of its own."""
+
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
+from pathlib import Path
+
+from lessonproof.course import Course
+from lessonproof.problem import UsageError
+from lessonproof.run.imports import mentions
+from lessonproof.run.mirror import Mirrors
+from lessonproof.run.records import Job, Run
+from lessonproof.run.supervise import supervise
+
+# Importing these is most of a lesson's time, and is safe to do before a fork.
+_PRELOADED = ("numpy", "pandas", "matplotlib", "scipy", "sklearn")
+_THREADS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM", "NUMEXPR_NUM")
+_SETTINGS = {
+    "PYTHONUTF8": "1",
+    "PYTHONIOENCODING": "utf-8",
+    "PYTHONUNBUFFERED": "1",
+    "LC_ALL": "C.UTF-8",
+    "COLUMNS": "80",
+    "LINES": "24",
+    "MPLBACKEND": "module://lessonproof.run.figures",
+    "MATPLOTLIBRC": os.devnull,  # not the author's personal style
+    **{f"{library}_THREADS": "1" for library in _THREADS},
+}
+_UNSET = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHONSAFEPATH", "PYTHONDEVMODE")
+
+
+def run_jobs(
+    course: Course,
+    jobs: Sequence[Job],
+    memory: float,
+    on_done: Callable[[Job], None],
+    meanwhile: Callable[[], None] = lambda: None,
+    hash_seed: int = 0,
+) -> tuple[dict[str, Run], bool]:
+    """The runs by path, and whether Ctrl-C cut them short."""
+    pool = _Pool(course, jobs, memory, hash_seed)
+    interrupted = False
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with pool.launcher, ThreadPoolExecutor(cores) as threads:
+        futures = {threads.submit(pool.run, job, str(n)): job for n, job in enumerate(jobs)}
+        try:
+            meanwhile()
+            for future in as_completed(futures):
+                future.result()
+                on_done(futures[future])
+        except KeyboardInterrupt:
+            interrupted = True
+        finally:
+            pool.stop.set()
+            threads.shutdown(cancel_futures=True)
+    runs = {job.path: future.result() for future, job in futures.items() if not future.cancelled()}
+    return runs, interrupted
+
+
+def _start_method() -> str:
+    # Forking after the system's libraries have loaded is unsafe on macOS, and absent on Windows.
+    method = os.environ.get("LESSONPROOF_START_METHOD") or (
+        "fork" if sys.platform == "linux" else "spawn"
+    )
+    if method not in ("fork", "spawn"):
+        raise UsageError(f"LESSONPROOF_START_METHOD is {method}. It must be fork or spawn.")
+    return method
+
+
+def _worth_preloading(course: Course, jobs: Sequence[Job]) -> list[str]:
+    steps = [step for job in jobs for step in job.steps if step.kind in ("cell", "hidden")]
+    names = {name for step in steps for name in mentions(step.code)[0]}
+    for helper in course.helpers:
+        if helper.endswith(".py") and Path(helper).stem in names:
+            names |= mentions((course.source / helper).read_text("utf-8-sig", "replace"))[0]
+    # sklearn.experimental changes what other lessons could import.
+    public = {".".join(name.split(".")[:2]) for name in names if "experimental" not in name}
+    return sorted(name for name in public if name.partition(".")[0] in _PRELOADED)
+
+
+class _Pool:
+    def __init__(self, course: Course, jobs: Sequence[Job], memory: float, hash_seed: int) -> None:
+        self.course, self.memory = course, memory
+        self.mirrors = Mirrors(course)
+        self.stop, self.lock = threading.Event(), threading.Lock()
+        arguments = [_start_method(), *_worth_preloading(course, jobs)]
+        self.scratch = Path(tempfile.mkdtemp(prefix="lessonproof-")).resolve()
+        environment = {name: value for name, value in os.environ.items() if name not in _UNSET}
+        if paths := environment.get("PYTHONPATH"):
+            environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
+        own = {"PYTHONHASHSEED": str(hash_seed), "LESSONPROOF_RUN": self.scratch.name}
+        self.launcher = subprocess.Popen(
+            [sys.executable, "-P", "-m", "lessonproof.run.launcher", self.scratch, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            cwd=self.scratch,
+            env=environment | _SETTINGS | own,
+            start_new_session=True,  # Ctrl-C is for this process, which then reports and cleans up.
+        )
+
+    def run(self, job: Job, name: str) -> Run:
+        scratch = self.scratch / name
+        mirror, folder = self.mirrors.build(job, scratch / "course")
+        (scratch / "tmp").mkdir()
+        for file in ("stdout", "stderr", "stack", "results"):
+            (scratch / file).touch()
+        protected = (str(self.course.source), str(self.mirrors.copies))
+        (scratch / "job").write_bytes(pickle.dumps((job, mirror, folder, protected, dict(os.environ))))
+        assert self.launcher.stdin and self.launcher.stdout
+        with self.lock:
+            self.launcher.stdin.write(f"{name}\n".encode())
+            pid = self.launcher.stdout.readline()
+        if not pid:
+            return Run(halt=(1, "the process that starts lessons ended. Its error is above."))
+        run = supervise(int(pid), job, scratch, self.memory, self.stop)
+        shutil.rmtree(scratch, ignore_errors=True)
+        if damaged := self.mirrors.damaged():
+            message = f"{damaged[0]} was written to while this ran. A lesson must write a new file."
+            return replace(run, halt=(job.steps[0].line, message))
+        return run

@@ -1,0 +1,61 @@
+"""A lesson's objects as plain numbers, which outlive its process."""
+
+import numbers
+from collections.abc import Iterable, Iterator, Mapping, Set
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from lessonproof.run.records import Numbers
+
+MOST_VALUES = 1000
+
+
+def plain(value: Any) -> Numbers | bool | str:
+    """A boolean, a flat tuple of numbers, or words for what it is instead.
+
+    >>> plain([(1, 2.5), 3]), plain(1 < 2), plain("1.6")
+    ((1, 2.5, 3), True, 'a str')
+    """
+    if _is_boolean(value):
+        return bool(value)
+    try:
+        flat = tuple(islice(_flattened(value), MOST_VALUES + 1))
+    except TypeError as error:
+        return str(error)
+    return flat if len(flat) <= MOST_VALUES else f"more than {MOST_VALUES} values"
+
+
+def _is_boolean(value: Any) -> bool:
+    kind = type(value)
+    return kind is bool or (kind.__module__ == "numpy" and kind.__name__ in ("bool", "bool_"))
+
+
+def _flattened(value: Any) -> Iterator[int | float | Fraction]:
+    if _is_boolean(value):
+        raise TypeError("a collection of booleans")
+    if isinstance(value, numbers.Integral):
+        yield int(value)
+    elif isinstance(value, Fraction):
+        yield Fraction(value)
+    elif isinstance(value, numbers.Real | Decimal):
+        yield float(value)
+    elif hasattr(value, "__array__") and not hasattr(value, "flat"):
+        yield from _flattened(value.__array__())  # A DataFrame iterates over its column names.
+    elif getattr(value, "ndim", 0) or isinstance(value, Iterable):
+        if isinstance(value, str | bytes | Mapping | Set):
+            raise TypeError(f"a {type(value).__name__}")
+        for item in getattr(value, "flat", value):
+            yield from _flattened(item)
+    else:
+        raise TypeError(f"a {type(value).__name__}")
+
+
+def variables(names: Mapping[str, Any]) -> dict[str, int | float]:
+    """The names that hold one number, from which a mark can be offered."""
+    return {
+        name: int(value) if isinstance(value, numbers.Integral) else float(value)
+        for name, value in names.items()
+        if isinstance(value, numbers.Real) and not isinstance(value, bool) and name[0] != "_"
+    }

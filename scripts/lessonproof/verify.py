@@ -1,0 +1,109 @@
+"""The one check that the command and the plugin share: read, run, judge."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from lessonproof.check.cells import raised
+from lessonproof.check.lesson import Checked, check_lesson
+from lessonproof.course import CACHE, LESSONS, Course, Settings
+from lessonproof.maths import Maths, typeset
+from lessonproof.problem import Problem
+from lessonproof.read.lesson import Lesson
+from lessonproof.read.parse import decode
+from lessonproof.run.cached import run_cached
+from lessonproof.run.plan import plan
+from lessonproof.run.records import Job, Run, Step
+from lessonproof.store import Store
+
+
+@dataclass(frozen=True)
+class Verdict:
+    lessons: tuple[Checked, ...]
+    maths: Maths
+    problems: tuple[Problem, ...]
+    tally: Counter[str]
+    interrupted: bool = False
+
+    @property
+    def failed(self) -> bool:
+        return self.interrupted or any(not problem.warning for problem in self.problems)
+
+
+def open_store(course: Course, fresh: bool = False) -> Store:
+    on_ci = os.environ.get("CI", "").lower() in ("true", "1")
+    return Store(course.root / CACHE, fresh or on_ci)
+
+
+def read_lesson(course: Course, name: str) -> Lesson:
+    return decode(f"{LESSONS}/{name}", (course.source / name).read_bytes())
+
+
+def verify(
+    course: Course,
+    names: Sequence[str],
+    settings: Settings,
+    store: Store,
+    meanwhile: Callable[[], None] = lambda: None,
+) -> Verdict:
+    """`meanwhile` is work for this process to get on with, should lessons have to run."""
+    lessons = [read_lesson(course, name) for name in names]
+    jobs = [Job(lesson.path, plan(lesson), settings.timeout) for lesson in lessons]
+    modules = list(_doctest_jobs(course, names, settings.timeout))
+    maths: dict[str, Maths] = {}
+
+    def typeset_all() -> None:
+        maths.update({each.path: typeset(each, store) for each in lessons if each.path not in maths})
+
+    def prepare() -> None:
+        typeset_all()
+        meanwhile()
+
+    runs, ran, interrupted = run_cached(course, jobs + modules, settings.memory, store, prepare)
+    checked = tuple(
+        check_lesson(lesson, job.steps, runs[job.path], settings.sections)
+        for lesson, job in zip(lessons, jobs, strict=True)
+        if job.path in runs
+    )
+    problems = [problem for each in checked for problem in each.problems]
+    tally = sum((each.tally for each in checked), Counter(lessons=len(checked), ran=ran))
+    for job in modules:
+        run = runs.get(job.path, Run())
+        problems += _doctest_problems(job, run)
+        tally["outputs"] += sum(len(seen.doctests) for seen in run.observations)
+    if not interrupted:
+        typeset_all()
+        problems += [p for lesson in lessons for p in maths_problems(lesson, maths[lesson.path])]
+    everything = {key: value for each in maths.values() for key, value in each.items()}
+    return Verdict(checked, everything, tuple(sorted(problems)), tally, interrupted)
+
+
+def maths_problems(lesson: Lesson, maths: Maths) -> Iterator[Problem]:
+    for text in lesson.texts:
+        for formula in text.passage.formulas:
+            if error := maths[formula.tex, formula.display].error:
+                advice = r"Mend the TeX, or write \$ for a dollar sign."
+                message = f"this formula cannot be typeset: {error}. {advice}"
+                yield Problem(lesson.path, text.line_of(formula.start), message)
+
+
+def _doctest_jobs(course: Course, names: Sequence[str], timeout: float) -> Iterator[Job]:
+    """One for each helper module with examples that the named lessons could import."""
+    folders = {PurePosixPath(name).parent for name in names} | {PurePosixPath()}
+    for helper in map(PurePosixPath, course.helpers):
+        if helper.suffix == ".py" and b">>>" in (course.source / helper).read_bytes():
+            home = next(folder for folder in helper.parents if folder in folders)
+            parts = helper.relative_to(home).with_suffix("").parts
+            module = ".".join(parts).removesuffix(".__init__")
+            step = Step("module", module, 1, ("module", 0, 0))
+            yield Job(f"{LESSONS}/{helper}", (step,), timeout, depth=len(parts) - 1)
+
+
+def _doctest_problems(job: Job, run: Run) -> list[Problem]:
+    faults = [run.halt] if run.halt else []
+    for seen in run.observations:
+        faults += [(line, fault) for line, fault in seen.doctests if fault]
+        faults += [raised(seen.failure, job.steps)] if seen.failure else []
+    return [Problem(job.path, *fault) for fault in faults]
