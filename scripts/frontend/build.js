@@ -16,7 +16,7 @@ await build({
   assetNames: "fonts/[name]",
   // Every browser that can run the page reads WOFF2, so KaTeX's older formats are left out.
   external: ["*.woff", "*.ttf"],
-  loader: { ".woff2": "file", ".py": "text" },
+  loader: { ".woff2": "file" },
 });
 copyFileSync("node_modules/katex/dist/katex.min.js", `${out}/katex.js`);
 

@@ -77,6 +77,8 @@ def update(course: Course, names: Sequence[str], settings: Settings) -> Verdict:
 
 def changes_for(lesson: Lesson, first: Run, second: Run) -> Iterator[Edit | Problem]:
     if lesson.problems:  # Where the blocks are unclear, so is where their output belongs.
+        message = "no output was written, since this lesson cannot be read for certain."
+        yield Problem(lesson.path, lesson.problems[0].line, message)
         return
     cells = {cell.line: cell for cell in lesson.cells}
     code_so_far = []

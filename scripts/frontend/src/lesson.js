@@ -1,0 +1,41 @@
+// Brings a lesson's cells and answer boxes to life. Without it, all of the page can still be read.
+import { answerBox } from "./answer.js";
+import { liveCell } from "./cell.js";
+import { makeScrollable } from "./dom.js";
+import { progressPanel } from "./progress.js";
+import { pythonRunner } from "./python.js";
+import { savedWork } from "./storage.js";
+
+function start() {
+  makeScrollable(document);
+  const data = document.getElementById("lp-data");
+  if (!data) return;
+  const article = data.parentElement;
+  const lesson = JSON.parse(data.textContent);
+  const root = new URL(lesson.root, location.href);
+  data.remove();
+
+  let refresh;
+  const work = savedWork((kept) => refresh(kept));
+  const { edits } = work.read();
+  const codes = lesson.cells.map((cell) => (typeof edits[cell?.key] === "string" ? edits[cell.key] : cell?.code));
+  const page = { lesson, root, codes, work, run: pythonRunner(lesson, root) };
+  for (const box of article.querySelectorAll(".lp-cell")) liveCell(box, lesson.cells[box.dataset.cell], page);
+  for (const source of article.querySelectorAll("span.lp-answer")) answerBox(source, work);
+  if (article.querySelector(".lp-cell, .lp-answer") || Object.keys(edits).length) {
+    refresh = progressPanel(article, root, work, lesson.cells.map((cell) => cell?.key));
+    refresh();
+  }
+}
+
+// Paper cannot be clicked, so solutions are opened for it.
+addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll("article details:not([open])");
+  closed.forEach((each) => (each.open = true));
+  addEventListener("afterprint", () => closed.forEach((each) => (each.open = false)), { once: true });
+});
+addEventListener("load", () => makeScrollable(document));
+
+// Material's instant navigation swaps pages without loading them.
+if (window.document$) window.document$.subscribe(start);
+else start();

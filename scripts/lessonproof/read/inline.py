@@ -33,6 +33,7 @@ class Passage:
     terms: int
     links: tuple[Span, ...]
     comments: tuple[Span, ...]
+    dollars: tuple[Span, ...]  # signs that are not maths
     faults: tuple[Fault, ...]
 
 
@@ -116,7 +117,7 @@ def read_passage(text: str, is_label: bool = False, terms: tuple[str, ...] = ())
             display = kind not in ("round", "inline")
             formulas.append(read_formula(text, outer, piece.span(kind), display))
         elif kind == "escape" and piece[0] == r"\$":
-            hide(piece.span(), "$")
+            prose[piece.start() : piece.end()] = piece[0]
         elif kind == "stray":
             faults.append((piece.start(), "this $$ is not closed before the next blank line."))
         elif kind == "comment":
@@ -165,6 +166,7 @@ def read_passage(text: str, is_label: bool = False, terms: tuple[str, ...] = ())
         sum(_inside(number, named) for number in due),
         tuple(links),
         tuple(comments),
+        tuple(found.span() for found in re.finditer(r"\\?\$", "".join(prose))),
         tuple(faults),
     )
 

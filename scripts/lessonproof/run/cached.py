@@ -42,11 +42,11 @@ def run_cached(
     return runs | made, len(made), interrupted
 
 
-def progress(total: int) -> Callable[[Job], None]:
+def progress(total: int, verb: str = "ran") -> Callable[[Job], None]:
     numbers = iter(range(1, total + 1))
 
     def show(job: Job) -> None:
-        print(f"[{next(numbers)}/{total}] ran {job.path}", file=sys.stderr, flush=True)
+        print(f"[{next(numbers)}/{total}] {verb} {job.path}", file=sys.stderr, flush=True)
 
     return show
 

@@ -1,0 +1,76 @@
+"""`check --pasted`: run each lesson's download as a reader would, and compare it with the page."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lessonproof.check.cells import observations
+from lessonproof.check.lesson import Checked
+from lessonproof.check.outputs import as_seen, comparison, first_difference
+from lessonproof.course import Course, Settings
+from lessonproof.problem import Problem
+from lessonproof.publish.needs import helpers_of
+from lessonproof.publish.script import exported, layout, script_of
+from lessonproof.run.cached import progress
+from lessonproof.run.pool import run_jobs
+from lessonproof.run.records import Job, Run, Step
+from lessonproof.verify import Verdict
+
+_CUT = "\x1e\x1e"
+_GAP = f"__import__('os').write(1, {_CUT.encode()!r})"  # shows where one cell's output ends
+_CAUSES = (
+    "A hidden cell, mark or solution above may have changed an object that this cell uses, "
+    "or an import or a file may be missing."
+)
+
+
+def verify_pasted(course: Course, verdict: Verdict, settings: Settings) -> Verdict:
+    sound = [
+        each
+        for each in verdict.lessons
+        if exported(each.lesson) and all(problem.warning for problem in each.problems)
+    ]
+    jobs = [_job(course, each, settings.timeout) for each in sound]
+    runs, interrupted = run_jobs(course, jobs, settings.memory, progress(len(jobs), "pasted"))
+    found = [
+        Problem(job.path, *fault)
+        for each, job in zip(sound, jobs, strict=True)
+        if job.path in runs
+        for fault in _faults(each, job.steps[0].code, runs[job.path])
+    ]
+    problems = tuple(sorted([*verdict.problems, *found]))
+    return replace(verdict, problems=problems, interrupted=interrupted)
+
+
+def _job(course: Course, checked: Checked, timeout: float) -> Job:
+    lesson, cells = checked.lesson, exported(checked.lesson)
+    where = layout(lesson, helpers_of(course, checked, cells))
+    script = script_of(lesson, checked.seen, where.preamble, _GAP)
+    step = Step("script", script, cells[0].line, ("script", 0, 0))
+    return Job(lesson.path, (step,), timeout * len(cells), where.files)
+
+
+def _faults(checked: Checked, script: str, run: Run) -> Iterator[tuple[int, str]]:
+    cells = exported(checked.lesson)
+    if run.halt:
+        yield cells[0].line, f"when the lesson is pasted, {run.halt[1]}"
+        return
+    seen = run.observations[0]
+    printed = seen.stdout.split(_CUT)
+    for index, (cell, got) in enumerate(zip(cells, printed, strict=False)):
+        if not seen.value and index == len(printed) - 1:
+            # The first frame is the statement of this cell that was running.
+            frame = re.search(r'lesson\.py", line (\d+), in <module>', seen.stderr)
+            source = script.split("\n")[int(frame[1]) - 1] if frame else None
+            offset = cell.fence.body.index(source) + 1 if source in cell.fence.body else 0
+            error = (as_seen(seen.stderr) or ["the script ended early"])[-1]
+            yield cell.line + offset, f"this fails when the lesson is pasted: {error}\n{_CAUSES}"
+            return
+        shown = "".join(each.stdout for each in observations(cell, checked.seen) or [])
+        line = first_difference(shown, got, cell.tolerance)
+        if line is not None and "varies" not in cell.options:
+            both = comparison(shown, got, line, ("on the page", "pasted"))
+            place = cell.output.line + 1 + line if cell.output else cell.line
+            yield place, f"this prints something else when the lesson is pasted.\n{both}\n{_CAUSES}"
+    if len(printed) < len(cells):
+        yield cells[len(printed) - 1].line, "the script ends here when the lesson is pasted."

@@ -1,0 +1,94 @@
+"""A cell as HTML: its code, and beneath it what the code printed, warned, raised and drew."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonConsoleLexer, PythonLexer
+
+from lessonproof.check.cells import pinned
+from lessonproof.check.outputs import as_seen
+from lessonproof.read.lesson import Cell
+from lessonproof.run.records import Observation
+
+
+@dataclass(frozen=True)
+class CellHtml:
+    """In parts, because a lab has its code and printed text drawn by mkdocs-jupyter."""
+
+    opening: str
+    code: str
+    printed: str
+    closing: str
+
+    def __str__(self) -> str:
+        return self.opening + self.code + self.printed + self.closing
+
+
+def cell_html(
+    cell: Cell,
+    number: int,
+    done: Sequence[Observation],
+    captions: Mapping[str, str],
+    figure_urls: Sequence[str],
+) -> CellHtml:
+    """`captions` are plain text."""
+    options = cell.options
+    svgs = [svg for each in done for svg in each.figures]
+    figures = "".join(
+        _figure(svg, url, captions["alt"]) for svg, url in zip(svgs, figure_urls, strict=True)
+    )
+    if "hidden" in options:
+        return CellHtml("", "", "", figures)
+    code = _code(cell.code, cell.language, captions.get("title", ""), options.get("linenums"), options.get("hl_lines"))
+    if "checks" in options:
+        opening = '<details class="lp-checks"><summary>What is checked</summary>'
+        return CellHtml(f'{opening}<div class="lp-cell" data-cell="{number}">', code, "", "</div></details>")
+
+    label = "Example output: yours will differ" if "varies" in options else "Output"
+    printed = _text("lp-output", label, pinned(cell).rstrip())
+    below = _text("lp-output lp-warning", "Warning", "\n".join(as_seen("".join(each.stderr for each in done))))
+    if "raises" in options and done[0].failure:
+        below += _text("lp-output lp-error", "Error", done[0].failure.text)
+    below = f'<div class="lp-published">{below}{figures}</div>' if below or figures else ""
+    if "no-run" in options:
+        below += '<p class="lp-note">This code is not run or checked.</p>'
+    if "differs" in options:
+        below += f'<p class="lp-note">If you run this in the page: {escape(captions["differs"])}</p>'
+    printed = f'<div class="lp-published">{printed}</div>' if printed else ""
+    return CellHtml(f'<div class="lp-cell" data-cell="{number}">', code, printed, below + "</div>")
+
+
+@lru_cache(maxsize=4096)
+def _code(code: str, language: str, title: str, linenums: str | None, hl_lines: str | None) -> str:
+    start, step, *_ = [*map(int, (linenums or "1").split()), 1]
+    ranges = [[*map(int, part.split("-"))] for part in (hl_lines or "").split()]
+    formatter = HtmlFormatter(
+        wrapcode=True,
+        linenos="table" if linenums else False,
+        linenostart=start,
+        linenostep=max(step, 1),
+        hl_lines=[line for part in ranges for line in range(part[0], part[-1] + 1)],
+    )
+    lexer = (PythonConsoleLexer if language == "pycon" else PythonLexer)(stripnl=False)
+    heading = f'<span class="filename">{escape(title)}</span>' if title else ""
+    # no-copy: Material's own button would copy a doctest's prompts and output.
+    opening = f'<div class="highlight no-copy lp-code">{heading}'
+    return highlight(code, lexer, formatter).replace('<div class="highlight">', opening, 1)
+
+
+def _text(classes: str, label: str, text: str) -> str:
+    heading = f'<span class="lp-label">{label}</span>'
+    return f'<div class="{classes}">{heading}<pre><samp>{escape(text)}</samp></pre></div>' * bool(text)
+
+
+def _figure(svg: str, url: str, alt: str) -> str:
+    size = re.search(r'width="([\d.]+)pt" height="([\d.]+)pt"', svg)
+    assert size, "Matplotlib gives every SVG a size in points"
+    width, height = (round(float(points) * 4 / 3) for points in size.groups())
+    image = f'<img src="{url}" alt="{escape(alt)}" width="{width}" height="{height}" loading="lazy">'
+    return f'<figure class="lp-figure">{image}</figure>'

@@ -1,0 +1,86 @@
+"""What a lesson's code needs in order to run elsewhere: helper files and libraries."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib import metadata
+
+from lessonproof.check.lesson import Checked
+from lessonproof.course import Course
+from lessonproof.read.lesson import Cell
+from lessonproof.run.imports import mentions
+
+STYLE = "matplotlibrc"
+
+
+def code_of(cell: Cell) -> str:
+    """Without a doctest's prompts and output."""
+    return "".join(e.source for e in cell.examples).rstrip("\n") if cell.examples else cell.code
+
+
+def helpers_of(course: Course, checked: Checked, cells: Iterable[Cell]) -> list[str]:
+    """Those that the cells opened, and those that they name, since C code opens files unseen.
+
+    Nothing else is published, and never a dot file such as .env.
+    """
+    folder = posixpath.dirname(checked.lesson.name)
+    lines = {cell.line: cell for cell in cells}
+    found = {name for tag, seen in checked.seen.items() if tag[1] in lines and tag[0] != "mark" for name in seen.helpers}
+    found &= set(course.helpers)
+    unread = [*map(code_of, lines.values()), *_sources(course, found)]
+    while unread:
+        new = set(_named(unread.pop(), folder, course.helpers)) - found
+        found |= new
+        unread += _sources(course, new)
+    return sorted(name for name in found if not re.search(r"(?:^|/)\.", name))
+
+
+def _sources(course: Course, names: Iterable[str]) -> list[str]:
+    modules = (course.source / name for name in names if name.endswith(".py"))
+    return [module.read_text("utf-8-sig", "replace") for module in modules]
+
+
+def _named(code: str, folder: str, helpers: tuple[str, ...]) -> Iterator[str]:
+    imports, strings = mentions(code)
+    words = {word for text in strings for word in (text, *text.split()) if "\n" not in text}
+    if any(name.startswith("matplotlib") for name in imports):
+        words.add(STYLE)
+    paths = {posixpath.normpath(posixpath.join(folder, word)) for word in words}
+    tops = {name.partition(".")[0] for name in imports}
+    modules = {posixpath.join(home, top) for home in (folder, "") for top in tops}
+    for name in helpers:
+        in_module = name.endswith(".py") and name[:-3].startswith(tuple(f"{m}/" for m in modules))
+        if name in paths or in_module or (name.endswith(".py") and name[:-3] in modules):
+            yield name
+
+
+def libraries_of(course: Course, checked: Checked, cells: list[Cell]) -> dict[str, str]:
+    """The installed version of each library that the cells or their helpers import."""
+    helpers = helpers_of(course, checked, cells)
+    codes = [*map(code_of, cells), *_sources(course, helpers)]
+    tops = {name.partition(".")[0] for code in codes for name in mentions(code)[0]}
+    tops |= {"matplotlib" for cell in cells if "alt" in cell.options}
+    own = {part.removesuffix(".py") for name in helpers for part in name.split("/")}
+    return dict(filter(None, map(_distribution, sorted(tops - own - sys.stdlib_module_names))))
+
+
+def _distribution(module: str) -> tuple[str, str] | None:
+    # Asking every installed package what it provides is slow, so the usual names are tried first.
+    for candidates in (lambda: [module.replace("sklearn", "scikit-learn")], lambda: _providers().get(module, [])):
+        for name in candidates():
+            if version := _version(name):
+                return name, version
+    return None
+
+
+_providers = cache(metadata.packages_distributions)
+
+
+@cache
+def _version(name: str) -> str | None:
+    return next((found.version for found in metadata.distributions(name=name)), None)
+
+
+forget_versions = _version.cache_clear

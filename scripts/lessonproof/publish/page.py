@@ -1,0 +1,122 @@
+"""A lesson as Markdown for the site, and the HTML that then fills its slots.
+
+Cells and formulas go through Markdown as small slots. So printed text can never be taken for
+markup, and the contents list and the search index see neither TeX nor KaTeX's doubled text.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+
+from lessonproof.maths import Maths
+from lessonproof.publish.cells import CellHtml
+from lessonproof.publish.edits import (
+    Edit,
+    applied,
+    fenced,
+    line_starts,
+    passage_edits,
+    prose_edits,
+    words,
+)
+from lessonproof.publish.needs import code_of
+from lessonproof.publish.plain_maths import plain
+from lessonproof.read.blocks import Fence
+from lessonproof.read.formula import Formula
+from lessonproof.read.lesson import Answer, Lesson
+from lessonproof.store import digest
+
+CELL_SLOT = re.compile(r"<p><span data-slot=(\d+)></span></p>|<span data-slot=(\d+)></span>")
+_FORMULA_SLOT = re.compile(r"<span data-tex=(\d+)>[^<]*</span>")
+
+
+@dataclass
+class FormulaSlots:
+    maths: Maths
+    html: list[str] = field(default_factory=list)
+
+    def plain(self, formula: Formula) -> str:
+        return plain(self.maths[formula.tex, formula.display].html)
+
+    def slot(self, formula: Formula) -> str:
+        self.html.append(self.maths[formula.tex, formula.display].html)
+        text = "" if formula.display else self.plain(formula)
+        inert = re.sub(r"[^\w ]|_", lambda sign: f"&#{ord(sign[0])};", text)
+        return f"<span data-tex={len(self.html) - 1}>{inert}</span>"
+
+    def filled(self, html: str) -> str:
+        return _FORMULA_SLOT.sub(lambda slot: self.html[int(slot[1])], html)
+
+
+def lesson_markdown(lesson: Lesson, formulas: FormulaSlots, answers: Sequence[str]) -> str:
+    starts = line_starts(lesson.source)
+
+    def block(fence: Fence, lines: list[str]) -> Edit:
+        text = "\n".join(fence.prefix + line for line in ["", *lines, ""])
+        return starts[fence.line], starts[fence.last_line + 1] - 1, text
+
+    edits = list(prose_edits(lesson, lambda passage: passage_edits(passage, formulas.slot)))
+    for number, cell in enumerate(lesson.cells):
+        edits.append(block(cell.fence, [f"<span data-slot={number}></span>"]))
+        edits += [block(cell.output, [])] if cell.output else []
+    edits += [block(fence, fenced(fence.header, fence.body)) for fence in lesson.listings]
+    for answer, box in zip(lesson.answers, answers, strict=True):
+        if answer.fence.scope:  # It may use the solution's names, but is shown above it.
+            at = starts[answer.fence.scope[-1]]
+            opener = lesson.source[at : starts[answer.fence.scope[-1] + 1]]
+            prefix = opener[: len(opener) - len(opener.lstrip(" \t>"))]
+            edits += [(at, at, f"{prefix}\n{prefix}{box}\n{prefix}\n"), block(answer.fence, [])]
+        else:
+            edits.append(block(answer.fence, [box]))
+    return applied(lesson.source, edits)
+
+
+def plain_page_markdown(page: Lesson, formulas: FormulaSlots) -> str:
+    """A page under docs/ has its formulas typeset, and nothing else done to it."""
+    edits = prose_edits(page, lambda each: ((f.start, f.end, formulas.slot(f)) for f in each.formulas))
+    return applied(page.source, edits)
+
+
+def answer_boxes(lesson: Lesson, formulas: FormulaSlots) -> Iterator[str]:
+    """One line of inline HTML each, so that Markdown renders the label and hints."""
+    taken: list[str] = []
+    for answer in lesson.answers:
+        headings = [t for t in lesson.texts if t.heading and t.line < answer.fence.line]
+        label = words(answer.label.passage, formulas.slot) if answer.label else "Your answer"
+        question = words(answer.label.passage, formulas.plain) if answer.label else ""
+        taken.append(digest([t.passage.text.strip() for t in headings[-1:]], question)[:10])
+        key = f"{taken[-1]}-{taken.count(taken[-1])}"
+        hints = "".join(
+            f'<span class="lp-hint" data-number="{_number(answer, index)}">'
+            f"{words(text.passage, formulas.slot)[text.passage.marks[0].targets[0].end :].strip()}</span>"
+            for index, text in enumerate(answer.lines)
+            if index
+        )
+        opening = f'<span class="lp-answer" hidden data-key="{key}" data-number="{_number(answer, 0)}">'
+        yield f'{opening}<span class="lp-question">{label}</span>{hints}</span><!--answer-->'
+
+
+def _number(answer: Answer, index: int) -> str:
+    number = answer.lines[index].passage.marks[0].targets[0]
+    step = float(number.step) if number.form == "rounded" else 0
+    fields = {"value": float(number.value or 0), "step": step, "percent": number.percent}
+    return escape(json.dumps(fields))
+
+
+def filled(html: str, cells: Sequence[CellHtml | str]) -> str:
+    return CELL_SLOT.sub(lambda slot: str(cells[int(slot[1] or slot[2])]), html)
+
+
+def searchable(html: str, lesson: Lesson) -> str:
+    """The page as the search index should read it: prose and code, each once."""
+    codes = [
+        f"<pre><code>{escape(code_of(cell))}</code></pre>" * cell.is_exported for cell in lesson.cells
+    ]
+    return filled(re.sub(r'<span class="lp-answer".*?<!--answer-->', "", html), codes)
+
+
+def with_data(html: str, data: Mapping[str, object]) -> str:
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return f'{html}\n<script type="application/json" id="lp-data">{text}</script>'
