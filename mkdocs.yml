@@ -1,0 +1,75 @@
+site_name: Linear regression, checked
+site_description: A course on linear regression in which every number is reproduced by its own code.
+site_url: !ENV [SITE_URL, ""]
+
+theme:
+  name: material
+  font: false
+  icon:
+    logo: material/chart-scatter-plot
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.sections
+    - search.highlight
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: { icon: material/weather-night, name: Switch to the dark theme }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: { icon: material/weather-sunny, name: Switch to the light theme }
+
+plugins:
+  - search
+  - lessonproof:
+      sections: [Intuition, How it works, Run it, Common mistakes, Problems]
+      pyodide: !ENV [PYODIDE_FOLDER, ""]
+
+markdown_extensions:
+  - toc: { permalink: true, toc_depth: 3 }
+
+extra_css: [course.css, figures/figures.css]
+extra_javascript:
+  - { path: figures/start.js, type: module }
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+nav:
+  - Home: index.md
+  - Set up: setup.md
+  - Fitting:
+      - lessons/01-fitting-a-line.md
+      - lessons/02-normal-equations.md
+      - lessons/03-learning-rate.md
+      - lessons/04-scaling.md
+      - lessons/05-mini-batches.md
+  - Judging:
+      - lessons/06-testing-honestly.md
+      - lessons/07-zeros-and-missing-values.md
+      - lessons/08-residuals.md
+  - Going further:
+      - lessons/09-categories-and-curves.md
+      - lessons/10-uncertainty.md
+      - lessons/11-ridge-and-lasso.md
+      - lessons/12-floating-point.md
+  - Labs:
+      - lessons/lab-1-closed-form.md
+      - lessons/lab-2-batch-descent.md
+      - lessons/lab-3-mini-batch-descent.md
+  - Reference:
+      - lessons/data.md
+      - lessons/glossary.md
+      - lessons/formulas.md
+  - For authors:
+      - manual/index.md
+      - manual/format.md
+      - manual/problems.md
+      - manual/commands.md
+      - manual/publishing.md
+      - manual/speed.md
+      - manual/development.md
