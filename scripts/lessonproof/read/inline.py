@@ -83,7 +83,8 @@ _HEADING_NUMBER = re.compile(r"\s*[1-9]\d?(?:\.\d\d?)*[.):]?\s")
 _UNIT = r"(?:[^\W\d_]{1,5}|[°×²³])?"
 _BEFORE_MARK = re.compile(rf"{_UNIT}[*_~^=)\]\x01]*\s*[*_\x01]*")
 _IN_LIST = re.compile(
-    rf"{_UNIT}[*_)\]\x01\s]*(?:(?:,\s+)?(?:and|or|to|by|then)\b|[,;:/×x–—→±-])[*_(\[\x01\s\\$€£₹]*"
+    rf"{_UNIT}[*_)\]\x01\s]*(?:(?:,\s+)?(?:\b(?:and|or|to|by|then)\b\s?){{1,2}}|[,;:/×x–—→±-])"
+    r"[*_(\[\x01\s\\$€£₹]*"
 )
 _SENTENCE_END = re.compile(r"[.!?;]\s|\|")
 
