@@ -60,7 +60,7 @@ def simulate(m: int, seed: int) -> pd.DataFrame:
     streams = np.array(["Computing", "Electronics", "Mechanical"])
     stream = streams[np.digitize(rng.uniform(size=m), [0.45, 0.75])]
 
-    # How the day of the interview went. It moves both the decision and the pay, and is not recorded.
+    # How the interview day went. It moves both the decision and the pay, and is not recorded.
     luck = rng.normal(size=m)
     placed = 2 * (cgpa - 7) + 0.07 * (coding - 58) + 0.05 * (interview - 62) + luck > -1.4
     log_offer = 1.6 + TRUE_OFFER_SLOPE * (cgpa - 7) + 0.007 * (coding - 58) - 0.1 * (tier - 2)

@@ -32,7 +32,9 @@ def _parser() -> argparse.ArgumentParser:
     update = commands.add_parser("update", help="write the output blocks of lessons")
     for command in (check, update):
         command.add_argument("paths", nargs="*", metavar="PATH", help="lessons or folders of them")
-        command.add_argument("--timeout", type=_positive, metavar="SECONDS", help="limit a cell (60)")
+        command.add_argument(
+            "--timeout", type=_positive, metavar="SECONDS", help="limit a cell (60)"
+        )
         command.add_argument("--memory", type=_positive, metavar="GB", help="limit a lesson (4)")
     check.add_argument("--fresh", action="store_true", help="run everything, whatever is cached")
     check.add_argument("--format", choices=FORMATS, default="text", help="how to print the report")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -84,7 +85,7 @@ def read_settings(root: Path) -> Settings:
         plugins = (config or {}).get("plugins") or []
         entries = [plugins] if isinstance(plugins, dict) else plugins
         found = (entry.get("lessonproof") for entry in entries if isinstance(entry, dict))
-        own = next(filter(None, found), {})
+        own: dict[str, Any] = next(filter(None, found), {})
         if not isinstance(sections := own.get("sections") or [], list):
             raise ValueError("sections must be a list")
         limits = {name: float(own[name]) for name in ("timeout", "memory") if name in own}

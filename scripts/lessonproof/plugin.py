@@ -33,10 +33,12 @@ log = logging.getLogger("mkdocs.plugins.lessonproof")
 
 _EXTENSIONS = ["admonition", "attr_list", "def_list", "footnotes", "md_in_html"]
 _EXTENSIONS += ["pymdownx.details", "pymdownx.superfences", "pymdownx.tabbed"]
-_UNCHECKED = '<p class="lp-unchecked">This notebook was not run or checked. Its numbers may be wrong.</p>'
+_UNCHECKED = (
+    '<p class="lp-unchecked">This notebook was not run or checked. Its numbers may be wrong.</p>'
+)
 
 
-class PluginSettings(Config):
+class PluginSettings(Config):  # type: ignore[no-untyped-call]
     sections = options.ListOfItems(options.Type(str), default=[])
     timeout = options.Type((int, float), default=Settings.timeout)
     memory = options.Type((int, float), default=Settings.memory)
@@ -54,7 +56,9 @@ class LessonproofPlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-
         if self.dirty:
             raise PluginError("--dirty keeps old pages, whose numbers may be stale. Leave it out.")
         self.root = Path(config.config_file_path).parent.resolve()
-        config.markdown_extensions += [e for e in _EXTENSIONS if e not in config.markdown_extensions]
+        config.markdown_extensions += [
+            e for e in _EXTENSIONS if e not in config.markdown_extensions
+        ]
         config.mdx_configs.setdefault("pymdownx.tabbed", {}).setdefault("alternate_style", True)
         config.extra_css.insert(0, f"{assets.FOLDER}/lesson.css")
         script = options.ExtraScriptValue(f"{assets.FOLDER}/lesson.js")
@@ -80,9 +84,13 @@ class LessonproofPlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-
             if self.verdict.interrupted:
                 raise KeyboardInterrupt
             if not self.serving:
-                raise PluginError("lessonproof found the problems above. The site was left as it was.")
+                raise PluginError(
+                    "lessonproof found the problems above. The site was left as it was."
+                )
         else:
-            for warning in self.verdict.problems:  # Not logged as warnings, which --strict fails on.
+            for (
+                warning
+            ) in self.verdict.problems:  # Not logged as warnings, which --strict fails on.
                 log.info("%s", warning)
             log.info("%s", closing_line(self.verdict))
         if not self.serving:
@@ -110,7 +118,9 @@ class LessonproofPlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-
             at = Addresses(root, site_url, lambda target: file(target).url, pyodide)
             self.publications[path] = each = publish(self.course, checked, self.verdict.maths, at)
             made |= {path: each.markdown.encode(), **each.files}
-            copied |= {name: source for name, source in each.helpers.items() if not is_markdown_file(name)}
+            copied |= {
+                name: source for name, source in each.helpers.items() if not is_markdown_file(name)
+            }
 
         for path in (*made, *copied):
             if files.get_file_from_path(path):
@@ -151,7 +161,9 @@ class LessonproofPlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-
             lesson = self.publications[path].lesson
             # The last line of defence, should Markdown read the page otherwise than the parser.
             if len(re.findall(r"<pre[^>]*>(?:<span></span>)?<code", html)) > len(lesson.listings):
-                message = "the page shows indented text as code that was not run. Check its indentation."
+                message = (
+                    "the page shows indented text as code that was not run. Check its indentation."
+                )
                 raise PluginError(f"{lesson.path}:1: {message}")
             page.meta["lessonproof"] = self.publications[path].finished(html, self.store)
             return searchable(html, lesson)
@@ -165,8 +177,13 @@ class LessonproofPlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-
 
     def on_post_page(self, output: str, **_: Any) -> str:
         # Material leaves its search dialog without a name.
-        output = output.replace('component="search" role="dialog"', 'component="search" role="dialog" aria-label="Search"')
-        return preview.with_problems(output, as_text(self.verdict)) if self.verdict.failed else output
+        output = output.replace(
+            'component="search" role="dialog"',
+            'component="search" role="dialog" aria-label="Search"',
+        )
+        return (
+            preview.with_problems(output, as_text(self.verdict)) if self.verdict.failed else output
+        )
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:

@@ -24,7 +24,9 @@ def closing_line(verdict: Verdict) -> str:
         counted(tally["statements"], "checked statement"),
         counted(tally["given"], "given number"),
     ]
-    return f"{', '.join(counts)}: {outcome}" + (f", {counted(warnings, 'warning')}" * bool(warnings))
+    return f"{', '.join(counts)}: {outcome}" + (
+        f", {counted(warnings, 'warning')}" * bool(warnings)
+    )
 
 
 def as_text(verdict: Verdict) -> str:

@@ -64,13 +64,15 @@ def update(course: Course, names: Sequence[str], settings: Settings) -> Verdict:
         if after != before:
             write_atomically(file, after)
             old, lesson = lesson, decode(lesson.path, after)
-            lines = (each.source.split("\n") for each in (old, lesson))
-            print(*difflib.unified_diff(*lines, lesson.path, lesson.path, lineterm=""), sep="\n")
+            was, now = old.source.split("\n"), lesson.source.split("\n")
+            print(*difflib.unified_diff(was, now, old.path, old.path, lineterm=""), sep="\n")
             refusals = [c for c in changes_for(lesson, first, second) if isinstance(c, Problem)]
         checked.append(check_lesson(lesson, plan(lesson), first))
         # Where pinning was refused, "run update" would be no help.
         unpinned = [p for p in checked[-1].problems if "lessonproof update" in p.message]
-        problems += refusals + [p for p in checked[-1].problems if not refusals or p not in unpinned]
+        problems += refusals + [
+            p for p in checked[-1].problems if not refusals or p not in unpinned
+        ]
     tally = sum((each.tally for each in checked), Counter(lessons=len(checked)))
     return Verdict(tuple(checked), {}, tuple(sorted(problems)), tally)
 
@@ -93,7 +95,7 @@ def changes_for(lesson: Lesson, first: Run, second: Run) -> Iterator[Edit | Prob
         index = first_difference(once.stdout, other, cell.tolerance)
         if "varies" in cell.options:
             if bool(cell.output) != bool(as_seen(once.stdout)):
-                yield _edit(cell, as_seen(once.stdout))
+                yield _edit(lesson, cell, as_seen(once.stdout))
         elif index is not None:
             both = comparison(once.stdout, other, index, ("first run", "second run"))
             message = (
@@ -103,7 +105,7 @@ def changes_for(lesson: Lesson, first: Run, second: Run) -> Iterator[Edit | Prob
             )
             yield Problem(lesson.path, cell.line, message)
         elif first_difference(pinned(cell), once.stdout, cell.tolerance) is not None:
-            yield _edit(cell, as_seen(once.stdout))
+            yield _edit(lesson, cell, as_seen(once.stdout))
 
 
 def _likely_cause(code: list[str], first: str, second: str) -> str:
@@ -113,12 +115,13 @@ def _likely_cause(code: list[str], first: str, second: str) -> str:
     return next(found, "an unseeded generator, a clock or a set's order")
 
 
-def _edit(cell: Cell, lines: list[str]) -> Edit:
-    old, prefix = cell.output, (cell.output or cell.fence).prefix
+def _edit(lesson: Lesson, cell: Cell, lines: list[str]) -> Edit:
+    old, model = cell.output, cell.output or cell.fence
+    prefix = lesson.source.split("\n")[model.line - 1].partition(model.ticks)[0]
     if old and not lines:
         gap_only = old.line - cell.fence.last_line == 2
         return Edit(old.line - 1 - gap_only, old.last_line, [])
-    ticks = (old or cell.fence).ticks
+    ticks = model.ticks
     while any(line.startswith(ticks) for line in lines):
         ticks += ticks[0]
     body = [(prefix + line).rstrip() for line in lines]

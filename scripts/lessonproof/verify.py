@@ -55,7 +55,9 @@ def verify(
     maths: dict[str, Maths] = {}
 
     def typeset_all() -> None:
-        maths.update({each.path: typeset(each, store) for each in lessons if each.path not in maths})
+        maths.update(
+            {each.path: typeset(each, store) for each in lessons if each.path not in maths}
+        )
 
     def prepare() -> None:
         typeset_all()

@@ -58,7 +58,10 @@ def _faults_of(cell: Cell, done: list[Observation], steps: Sequence[Step]) -> Fa
         yield line, message + ("" if inside else f" It was called by the cell at line {cell.line}.")
         return
     elif expected and not failure:
-        yield cell.line, f"this cell must raise {expected}, but raised nothing. Mend it or drop raises."
+        yield (
+            cell.line,
+            f"this cell must raise {expected}, but raised nothing. Mend it or drop raises.",
+        )
     elif "hidden" not in options:
         yield from _output_faults(cell, done[0].stdout)
 
@@ -95,8 +98,9 @@ def _example_faults(cell: Cell, example: doctest.Example, seen: Observation) -> 
     want = example.want.replace("<BLANKLINE>", "")
     got = seen.stdout.expandtabs()  # as doctest does with what is written
     if seen.failure and example.exc_msg is None:
-        yield line + seen.failure.offset * (seen.failure.offset < example.source.count("\n")), (
-            f"{seen.failure.text}\nMend this doctest."
+        yield (
+            line + seen.failure.offset * (seen.failure.offset < example.source.count("\n")),
+            (f"{seen.failure.text}\nMend this doctest."),
         )
         return
     line += example.source.count("\n")
@@ -106,7 +110,9 @@ def _example_faults(cell: Cell, example: doctest.Example, seen: Observation) -> 
         if example.options.get(doctest.IGNORE_EXCEPTION_DETAIL):
             want, got = (text.partition(":")[0].rpartition(".")[2] for text in (want, got))
     flags = sum(flag for flag, on in example.options.items() if on)
-    if flags and doctest.OutputChecker().check_output(want, got, flags | doctest.DONT_ACCEPT_TRUE_FOR_1):
+    if flags and doctest.OutputChecker().check_output(
+        want, got, flags | doctest.DONT_ACCEPT_TRUE_FOR_1
+    ):
         return
     if (index := first_difference(want, got, cell.tolerance)) is not None:
         both = comparison(want, got, index, _LABELS)

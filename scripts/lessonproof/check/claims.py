@@ -68,17 +68,23 @@ def _judge(mark: Mark, seen: Observation, text: str, account: Account) -> list[N
         return list(mark.targets)
 
     if seen.failure:
-        return fault(f"the mark {name} raised {seen.failure.text}\nIt sees only the cells above it.")
+        return fault(
+            f"the mark {name} raised {seen.failure.text}\nIt sees only the cells above it."
+        )
     if seen.stderr.strip():
         return fault(f"the mark {name} warned: {seen.stderr.strip()}\nMend the cause.")
     if value is None:
-        return fault(f"the mark {name} uses no name of the lesson, so it checks nothing. Compute it.")
+        return fault(
+            f"the mark {name} uses no name of the lesson, so it checks nothing. Compute it."
+        )
     if mark.kind == "?":
         if not isinstance(value, bool):
             what = value if isinstance(value, str) else "a number"
             return fault(f"the mark {name} must give True or False, but gives {what}.")
         if not value:
-            return fault(f"this statement no longer holds: {name} is false. Reword it or mend the code.")
+            return fault(
+                f"this statement no longer holds: {name} is false. Reword it or mend the code."
+            )
         account.statements += 1
         held = [number for number in mark.targets if _holds(mark.expression, number)]
         account.checked |= {number.end: number for number in held}
@@ -86,7 +92,7 @@ def _judge(mark: Mark, seen: Observation, text: str, account: Account) -> list[N
     if not mark.targets:
         return fault(f"the mark {name} must come directly after a number. For words, use `? ...`.")
     if not isinstance(value, tuple) or not value:
-        what = "a boolean: use `? ...`" if isinstance(value, bool) else value or "no value"
+        what = "a boolean: use `? ...`" if isinstance(value, bool) else str(value or "no value")
         return fault(f"the mark {name} must give numbers, but gives {what}.")
     if len(value) > len(mark.targets):
         have = counted(len(mark.targets), "number")
@@ -133,9 +139,8 @@ def _like(number: Numeral, value: Value) -> str:
 
 
 def _advice(number: Numeral, value: Value) -> str:
-    if number.form == "whole" and isinstance(value, float) and abs(value) < 1e15:
-        if round(value) == number.value:
-            return 'A whole number must be exact. For "about", mark it with round(...).'
+    if number.form == "whole" and -1e15 < value < 1e15 and round(value) == number.value:
+        return 'A whole number must be exact. For "about", mark it with round(...).'
     return "Correct the number, and reread the sentence around it."
 
 

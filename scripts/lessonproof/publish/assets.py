@@ -15,7 +15,9 @@ _IN_PAGE = ("publish/in_page.py", "check/outputs.py", "run/imports.py", "run/fig
 
 
 def bundled() -> dict[str, Path]:
-    return {f"{FOLDER}/{name}": ASSETS / "web" / name for name in sorted(files_under(ASSETS / "web"))}
+    return {
+        f"{FOLDER}/{name}": ASSETS / "web" / name for name in sorted(files_under(ASSETS / "web"))
+    }
 
 
 def python_for_the_page() -> dict[str, bytes]:

@@ -44,21 +44,33 @@ def cell_html(
     )
     if "hidden" in options:
         return CellHtml("", "", "", figures)
-    code = _code(cell.code, cell.language, captions.get("title", ""), options.get("linenums"), options.get("hl_lines"))
+    code = _code(
+        cell.code,
+        cell.language,
+        captions.get("title", ""),
+        options.get("linenums"),
+        options.get("hl_lines"),
+    )
     if "checks" in options:
         opening = '<details class="lp-checks"><summary>What is checked</summary>'
-        return CellHtml(f'{opening}<div class="lp-cell" data-cell="{number}">', code, "", "</div></details>")
+        return CellHtml(
+            f'{opening}<div class="lp-cell" data-cell="{number}">', code, "", "</div></details>"
+        )
 
     label = "Example output: yours will differ" if "varies" in options else "Output"
     printed = _text("lp-output", label, pinned(cell).rstrip())
-    below = _text("lp-output lp-warning", "Warning", "\n".join(as_seen("".join(each.stderr for each in done))))
+    below = _text(
+        "lp-output lp-warning", "Warning", "\n".join(as_seen("".join(each.stderr for each in done)))
+    )
     if "raises" in options and done[0].failure:
         below += _text("lp-output lp-error", "Error", done[0].failure.text)
     below = f'<div class="lp-published">{below}{figures}</div>' if below or figures else ""
     if "no-run" in options:
         below += '<p class="lp-note">This code is not run or checked.</p>'
     if "differs" in options:
-        below += f'<p class="lp-note">If you run this in the page: {escape(captions["differs"])}</p>'
+        below += (
+            f'<p class="lp-note">If you run this in the page: {escape(captions["differs"])}</p>'
+        )
     printed = f'<div class="lp-published">{printed}</div>' if printed else ""
     return CellHtml(f'<div class="lp-cell" data-cell="{number}">', code, printed, below + "</div>")
 
@@ -83,12 +95,16 @@ def _code(code: str, language: str, title: str, linenums: str | None, hl_lines: 
 
 def _text(classes: str, label: str, text: str) -> str:
     heading = f'<span class="lp-label">{label}</span>'
-    return f'<div class="{classes}">{heading}<pre><samp>{escape(text)}</samp></pre></div>' * bool(text)
+    return f'<div class="{classes}">{heading}<pre><samp>{escape(text)}</samp></pre></div>' * bool(
+        text
+    )
 
 
 def _figure(svg: str, url: str, alt: str) -> str:
     size = re.search(r'width="([\d.]+)pt" height="([\d.]+)pt"', svg)
     assert size, "Matplotlib gives every SVG a size in points"
     width, height = (round(float(points) * 4 / 3) for points in size.groups())
-    image = f'<img src="{url}" alt="{escape(alt)}" width="{width}" height="{height}" loading="lazy">'
+    image = (
+        f'<img src="{url}" alt="{escape(alt)}" width="{width}" height="{height}" loading="lazy">'
+    )
     return f'<figure class="lp-figure">{image}</figure>'

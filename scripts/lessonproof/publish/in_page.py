@@ -66,7 +66,7 @@ class _StatePickler(pickle.Pickler):
 
 
 def _state(names: dict[str, Any]) -> bytes | None:
-    """Changes when any object under these names is changed in place. None if there is no telling."""
+    """Changes when an object under these names is changed in place. None if that is unknown."""
     numpy_random = sys.modules.get("numpy.random")
     generators = (random.getstate(), numpy_random and numpy_random.get_state())
     buffer = io.BytesIO()
@@ -105,7 +105,11 @@ class Session:
                 if error and (error["missing"] or not earlier["mayFail"]):
                     return json.dumps({"error": error, "blocked": True})
             if group is not request["beside"]:
-                self.saved = ([each["code"] for each in above], dict(self.names), _state(self.names))
+                self.saved = (
+                    [each["code"] for each in above],
+                    dict(self.names),
+                    _state(self.names),
+                )
 
         result = self.execute(cell, show)
         error = result["error"]
@@ -162,7 +166,12 @@ class Session:
                 except Exception as failure:
                     error = _described(failure, cell)
                     pyplot.close("all")
-        return {"stdout": stdout.seen(), "stderr": stderr.seen(), "error": error, "figures": figures}
+        return {
+            "stdout": stdout.seen(),
+            "stderr": stderr.seen(),
+            "error": error,
+            "figures": figures,
+        }
 
 
 def _described(error: BaseException, cell: Cell) -> dict[str, Any]:

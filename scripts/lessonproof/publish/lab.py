@@ -54,8 +54,12 @@ def _drawn(ipynb: bytes) -> str:
         html: str = nb2html(str(file), execute=False, custom_mathjax_url="")
     # Its 600 KB of styles and its scripts, one from another host, give way to the site's own.
     html = html[html.index('<div class="jupyter-wrapper">') : html.rindex("<style>")]
-    html = re.sub(r'(?s)<div class="zeroclipboard-container">.*?</clipboard-copy>\s*</div>', "", html)
+    html = re.sub(
+        r'(?s)<div class="zeroclipboard-container">.*?</clipboard-copy>\s*</div>', "", html
+    )
     html = re.sub(r'(?s)<div class="clipboard-copy-txt".*?</div>', "", html)
-    html = re.sub(r'<div class="highlight-ipynb[^"]*">', '<div class="highlight no-copy lp-code">', html)
+    html = re.sub(
+        r'<div class="highlight-ipynb[^"]*">', '<div class="highlight no-copy lp-code">', html
+    )
     html = html.replace('class="jp-Cell-outputWrapper', 'class="lp-published jp-Cell-outputWrapper')
     return re.sub(r'(<div [^<>]*?) tabindex="0"', r"\1", html)

@@ -97,14 +97,19 @@ def publish(course: Course, checked: Checked, maths: Maths, at: Addresses) -> Pu
         script = script_of(lesson, checked.seen, where.preamble)
         zipped = archive(script, packed, libraries_of(course, checked, shown))
         ipynb = notebook(checked, packed, where.preamble, lambda to: _away(course, lesson, at, to))
-        links = {"script (.zip)": added(f"{stem}.zip", zipped), "notebook (.ipynb)": added(f"{stem}.ipynb", ipynb)}
+        links = {
+            "script (.zip)": added(f"{stem}.zip", zipped),
+            "notebook (.ipynb)": added(f"{stem}.ipynb", ipynb),
+        }
         links |= {
             f"{place}, which both need": at.root + quote(f"{FOLDER}/{name}")
             for place, name in where.files
             if place not in packed
         }
 
-    linked = (_target(lesson, t.passage.text[a:b]) for t in lesson.texts for a, b in t.passage.links)
+    linked = (
+        _target(lesson, t.passage.text[a:b]) for t in lesson.texts for a, b in t.passage.links
+    )
     published = {*needed, *(path.removeprefix(f"{FOLDER}/") for path in linked)} & {*course.helpers}
     data: dict[str, object] = {
         "root": at.root,

@@ -27,7 +27,12 @@ def helpers_of(course: Course, checked: Checked, cells: Iterable[Cell]) -> list[
     """
     folder = posixpath.dirname(checked.lesson.name)
     lines = {cell.line: cell for cell in cells}
-    found = {name for tag, seen in checked.seen.items() if tag[1] in lines and tag[0] != "mark" for name in seen.helpers}
+    found = {
+        name
+        for tag, seen in checked.seen.items()
+        if tag[1] in lines and tag[0] != "mark"
+        for name in seen.helpers
+    }
     found &= set(course.helpers)
     unread = [*map(code_of, lines.values()), *_sources(course, found)]
     while unread:
@@ -67,12 +72,12 @@ def libraries_of(course: Course, checked: Checked, cells: list[Cell]) -> dict[st
 
 
 def _distribution(module: str) -> tuple[str, str] | None:
-    # Asking every installed package what it provides is slow, so the usual names are tried first.
-    for candidates in (lambda: [module.replace("sklearn", "scikit-learn")], lambda: _providers().get(module, [])):
-        for name in candidates():
-            if version := _version(name):
-                return name, version
-    return None
+    # Asking every installed package what it provides is slow, so the usual name is tried first.
+    name = module.replace("sklearn", "scikit-learn")
+    if not _version(name):
+        name = _providers().get(module, [name])[0]
+    version = _version(name)
+    return (name, version) if version else None
 
 
 _providers = cache(metadata.packages_distributions)

@@ -49,7 +49,10 @@ def as_ipynb(cells: Sequence[NotebookCell]) -> bytes:
         for index, cell in enumerate(cells)
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    metadata = {"kernelspec": kernel, "language_info": {"name": "python", "pygments_lexer": "python"}}
+    metadata = {
+        "kernelspec": kernel,
+        "language_info": {"name": "python", "pygments_lexer": "python"},
+    }
     notebook = {"cells": numbered, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
 
@@ -97,7 +100,9 @@ def notebook(
     end_prose()
     if setup := "\n\n".join(filter(None, (_unpacker(helpers), preamble))):
         after_title = int(bool(cells) and cells[0]["cell_type"] == "markdown")
-        cells.insert(after_title, code_cell(setup) | {"metadata": {"jupyter": {"source_hidden": True}}})
+        cells.insert(
+            after_title, code_cell(setup) | {"metadata": {"jupyter": {"source_hidden": True}}}
+        )
     return as_ipynb(cells)
 
 
@@ -156,10 +161,11 @@ def _unpacker(helpers: Mapping[str, bytes]) -> str:
     if not helpers:
         return ""
     entries = "".join(
-        f"    {name!r}: {base64.b64encode(content).decode()!r},\n" for name, content in helpers.items()
+        f"    {name!r}: {base64.b64encode(content).decode()!r},\n"
+        for name, content in helpers.items()
     )
     return (
-        f"# Writes the lesson's files, unless they are already here: {', '.join(map(repr, helpers))}\n"
+        f"# Writes the lesson's files, unless they are already here: {list(helpers)}\n"
         "import base64\nimport pathlib\n\n"
         f"for _name, _content in {{\n{entries}}}.items():\n"
         "    _file = pathlib.Path(_name)\n"

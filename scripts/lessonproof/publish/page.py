@@ -25,7 +25,7 @@ from lessonproof.publish.needs import code_of
 from lessonproof.publish.plain_maths import plain
 from lessonproof.read.blocks import Fence
 from lessonproof.read.formula import Formula
-from lessonproof.read.lesson import Answer, Lesson
+from lessonproof.read.lesson import Lesson, Text
 from lessonproof.store import digest
 
 CELL_SLOT = re.compile(r"<p><span data-slot=(\d+)></span></p>|<span data-slot=(\d+)></span>")
@@ -75,7 +75,9 @@ def lesson_markdown(lesson: Lesson, formulas: FormulaSlots, answers: Sequence[st
 
 def plain_page_markdown(page: Lesson, formulas: FormulaSlots) -> str:
     """A page under docs/ has its formulas typeset, and nothing else done to it."""
-    edits = prose_edits(page, lambda each: ((f.start, f.end, formulas.slot(f)) for f in each.formulas))
+    edits = prose_edits(
+        page, lambda each: ((f.start, f.end, formulas.slot(f)) for f in each.formulas)
+    )
     return applied(page.source, edits)
 
 
@@ -88,18 +90,19 @@ def answer_boxes(lesson: Lesson, formulas: FormulaSlots) -> Iterator[str]:
         question = words(answer.label.passage, formulas.plain) if answer.label else ""
         taken.append(digest([t.passage.text.strip() for t in headings[-1:]], question)[:10])
         key = f"{taken[-1]}-{taken.count(taken[-1])}"
-        hints = "".join(
-            f'<span class="lp-hint" data-number="{_number(answer, index)}">'
-            f"{words(text.passage, formulas.slot)[text.passage.marks[0].targets[0].end :].strip()}</span>"
-            for index, text in enumerate(answer.lines)
-            if index
-        )
-        opening = f'<span class="lp-answer" hidden data-key="{key}" data-number="{_number(answer, 0)}">'
+        hints = "".join(_hint(text, formulas) for text in answer.lines[1:])
+        right = _number(answer.lines[0])
+        opening = f'<span class="lp-answer" hidden data-key="{key}" data-number="{right}">'
         yield f'{opening}<span class="lp-question">{label}</span>{hints}</span><!--answer-->'
 
 
-def _number(answer: Answer, index: int) -> str:
-    number = answer.lines[index].passage.marks[0].targets[0]
+def _hint(line: Text, formulas: FormulaSlots) -> str:
+    hint = words(line.passage, formulas.slot)[line.passage.marks[0].targets[0].end :].strip()
+    return f'<span class="lp-hint" data-number="{_number(line)}">{hint}</span>'
+
+
+def _number(line: Text) -> str:
+    number = line.passage.marks[0].targets[0]
     step = float(number.step) if number.form == "rounded" else 0
     fields = {"value": float(number.value or 0), "step": step, "percent": number.percent}
     return escape(json.dumps(fields))
@@ -112,7 +115,8 @@ def filled(html: str, cells: Sequence[CellHtml | str]) -> str:
 def searchable(html: str, lesson: Lesson) -> str:
     """The page as the search index should read it: prose and code, each once."""
     codes = [
-        f"<pre><code>{escape(code_of(cell))}</code></pre>" * cell.is_exported for cell in lesson.cells
+        f"<pre><code>{escape(code_of(cell))}</code></pre>" * cell.is_exported
+        for cell in lesson.cells
     ]
     return filled(re.sub(r'<span class="lp-answer".*?<!--answer-->', "", html), codes)
 

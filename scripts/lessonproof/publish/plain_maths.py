@@ -15,7 +15,9 @@ def plain(katex_html: str) -> str:
 
 def _text(element: ElementTree.Element) -> str:
     parts = [_text(child) for child in element]
-    grouped = [part if part.replace(".", "").isalnum() or len(part) < 2 else f"({part})" for part in parts]
+    grouped = [
+        part if part.replace(".", "").isalnum() or len(part) < 2 else f"({part})" for part in parts
+    ]
     match element.tag.rpartition("}")[2]:
         case "annotation":
             return ""

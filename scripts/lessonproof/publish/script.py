@@ -45,7 +45,11 @@ def as_script(cell: Cell, seen: Seen) -> str:
 def caught(code: str) -> str:
     """Shows the code's exception on standard error, as an uncaught one would be."""
     tree = syntax_tree(code)
-    strings = (node for node in ast.walk(tree) if isinstance(node, ast.Constant | ast.JoinedStr)) if tree else ()
+    strings = (
+        (node for node in ast.walk(tree) if isinstance(node, ast.Constant | ast.JoinedStr))
+        if tree
+        else ()
+    )
     # Indenting would change a string that spans lines, and cannot hide a syntax error.
     if not tree or any(node.lineno != node.end_lineno for node in strings):
         code = f"exec({code!r})"

@@ -8,7 +8,9 @@ from html import escape
 from lessonproof.problem import counted
 
 
-def summary_html(tally: Counter[str], libraries: Mapping[str, str], links: Mapping[str, str]) -> str:
+def summary_html(
+    tally: Counter[str], libraries: Mapping[str, str], links: Mapping[str, str]
+) -> str:
     proved = [counted(tally["outputs"], "output"), counted(tally["numbers"], "number")]
     proved += [counted(tally["statements"], "statement")] * bool(tally["statements"])
     parts = [f"{', '.join(proved[:-1])} and {proved[-1]} reproduced", f"{tally['given']:,} given"]
@@ -23,5 +25,7 @@ def summary_html(tally: Counter[str], libraries: Mapping[str, str], links: Mappi
     versions = {"Python": platform.python_version(), **libraries}
     tools = ", ".join(f"{name} {version}" for name, version in versions.items())
     line = f'<p class="lp-proof">{"; ".join(parts)}. With {escape(tools)}.</p>'
-    anchors = " · ".join(f'<a href="{url}" download>{escape(text)}</a>' for text, url in links.items())
+    anchors = " · ".join(
+        f'<a href="{url}" download>{escape(text)}</a>' for text, url in links.items()
+    )
     return line + f'<p class="lp-downloads">Download: {anchors}</p>' * bool(links)

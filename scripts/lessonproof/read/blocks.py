@@ -248,4 +248,6 @@ class _Scanner:
                 header = opener["header"].strip()
                 fence = Fence(first, self.at, prefix, ticks, header, (*body,), self.scope(), nested)
                 return self.blocks.append(fence)
-        self.refuse(f"this fence is not closed. End it with {ticks} at the same indentation.", first)
+        self.refuse(
+            f"this fence is not closed. End it with {ticks} at the same indentation.", first
+        )

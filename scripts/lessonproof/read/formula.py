@@ -42,7 +42,9 @@ class _Statement:
     relations: list[str] = field(default_factory=list)
 
 
-def read_formula(text: str, outer: tuple[int, int], inner: tuple[int, int], display: bool) -> Formula:
+def read_formula(
+    text: str, outer: tuple[int, int], inner: tuple[int, int], display: bool
+) -> Formula:
     """The formula at `outer` in `text`, whose TeX is at `inner`."""
     tex = text[inner[0] : inner[1]].strip()
     if not any(character.isdigit() for character in tex):

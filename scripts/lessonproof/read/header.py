@@ -26,7 +26,9 @@ _CLASHES = [
     ("tol", "varies"),
 ]
 _OPTION = re.compile(r"""(?P<name>[^\s=]+)(?:=(?:"(?P<a>[^"]*)"|'(?P<b>[^']*)'|(?P<c>\S*)))?|\S""")
-_OTHER_PYTHON = re.compile(r"i?python.*|py(?:[23iw]|3?tb|odide|con.+|thon.+)|ipy.*|numpy|sage|jupyter.*")
+_OTHER_PYTHON = re.compile(
+    r"i?python.*|py(?:[23iw]|3?tb|odide|con.+|thon.+)|ipy.*|numpy|sage|jupyter.*"
+)
 
 
 def read_header(header: str) -> tuple[str, dict[str, str], list[str]]:
@@ -36,7 +38,11 @@ def read_header(header: str) -> tuple[str, dict[str, str], list[str]]:
     ('python', {'hidden': '', 'alt': 'A line'}, [])
     """
     if re.match(r"\{\s*(?!\.)\S", header):
-        return "", {}, [f"{header} is another tool's block. Use ```python, or `lessonproof import`."]
+        return (
+            "",
+            {},
+            [f"{header} is another tool's block. Use ```python, or `lessonproof import`."],
+        )
     # Material also takes the language and the options in braces.
     braced = re.fullmatch(r"([\w.+#-]*)\s*\{(.*)\}", header)
     written, rest = [*(" ".join(braced.groups()) if braced else header).split(None, 1), "", ""][:2]

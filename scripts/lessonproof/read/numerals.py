@@ -69,7 +69,8 @@ def matches(written: Numeral, value: Value) -> bool:
         return gap <= written.step / 2
     if not isinstance(value, float):
         return gap == 0
-    return gap <= FLOAT_SLACK * (min(1, abs(written.value)) if written.form == "ratio" else 1)
+    is_small_ratio = written.form == "ratio" and abs(written.value) < 1
+    return gap <= FLOAT_SLACK * (abs(written.value) if is_small_ratio else 1)
 
 
 GROUPED = r"[1-9]\d{0,2}(?:(?:SEP\d{3})+|(?:SEP\d\d)+SEP\d{3})(?!\d)"

@@ -59,7 +59,7 @@ def parse(path: str, source: str) -> Lesson:
             continue
         language, options, header_faults = read_header(block.header)
         faults += [(block.line, fault) for fault in header_faults]
-        captions = {
+        captions: dict[str, Text] = {
             name: fence_text(block, block.line, options[name], is_label=name != "label")
             for name in ("alt", "title", "differs", "label")
             if name in options and language in ("python", "pycon", "answer", "output")
@@ -137,7 +137,9 @@ def _exercises(cells: list[Cell], faults: Faults) -> tuple[Exercise, ...]:
     exercises = []
     while parts:
         if tuple(role for role, _ in parts[:3]) != roles:
-            message = "an exercise is a stub cell, a checks cell and a solution cell, in that order."
+            message = (
+                "an exercise is a stub cell, a checks cell and a solution cell, in that order."
+            )
             faults.append((parts.pop(0)[1].line, message))
             continue
         stub, checks, solution = (parts.pop(0)[1] for _ in roles)

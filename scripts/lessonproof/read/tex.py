@@ -96,7 +96,7 @@ class _Reader:
             pattern = _BRACKETED_NUMBER if ")" in stops else _NUMBER
             if number := pattern.match(self.text, token.start(), self.end):
                 self.at = number.end()
-                nodes.append(_number(numeral(*number.span(), number[0], *number.groups(""))))
+                nodes.append(_matched(number))
             else:
                 nodes.append(self.atom(token))
         return _joined(nodes, self.text)
@@ -146,7 +146,7 @@ class _Reader:
         elif kind == r"\sqrt":
             if token[0] == "√" and (number := _NUMBER.match(self.text, self.at, self.end)):
                 self.at = number.end()
-                children = (_number(numeral(*number.span(), number[0], *number.groups(""))),)
+                children = (_matched(number),)
             else:
                 children = (self.argument(),)
             if children[0].name == "[]":
@@ -168,6 +168,10 @@ def _kind(token: re.Match[str]) -> str:
 
 def _number(written: Numeral) -> Node:
     return Node("number", written.start, written.end, numeral=written)
+
+
+def _matched(number: re.Match[str]) -> Node:
+    return _number(numeral(number.start(), number.end(), number[0], number[1], number[2] or ""))
 
 
 def lone_number(nodes: Nodes) -> Numeral | None:

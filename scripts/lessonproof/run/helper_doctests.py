@@ -15,7 +15,9 @@ class _Runner(doctest.DocTestRunner):
         line = (test.lineno or 0) + example.lineno + 1
         written = example.want.strip() or "nothing"
         fault = f"this doctest no longer reproduces.\nwritten:  {written}\ncomputed: {got}"
-        self.results.append((line, "" if got is None else fault + "\nMend the code or the example."))
+        self.results.append(
+            (line, "" if got is None else fault + "\nMend the code or the example.")
+        )
 
     def report_success(self, out: Any, test: Any, example: Any, got: str) -> None:
         self.note(test, example, None)

@@ -67,4 +67,6 @@ class Mirrors:
 
     def damaged(self) -> list[str]:
         """Large helpers that were written to in spite of the worker's guard, or saved anew."""
-        return [name for name, copy in self.large.items() if copy.exists() and not self._intact(name)]
+        return [
+            name for name, copy in self.large.items() if copy.exists() and not self._intact(name)
+        ]

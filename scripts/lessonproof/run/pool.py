@@ -94,7 +94,9 @@ class _Pool:
         self.scratch = Path(tempfile.mkdtemp(prefix="lessonproof-")).resolve()
         environment = {name: value for name, value in os.environ.items() if name not in _UNSET}
         if paths := environment.get("PYTHONPATH"):
-            environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
+            environment["PYTHONPATH"] = os.pathsep.join(
+                map(os.path.abspath, paths.split(os.pathsep))
+            )
         own = {"PYTHONHASHSEED": str(hash_seed), "LESSONPROOF_RUN": self.scratch.name}
         self.launcher = subprocess.Popen(
             [sys.executable, "-P", "-m", "lessonproof.run.launcher", self.scratch, *arguments],
@@ -113,7 +115,9 @@ class _Pool:
         for file in ("stdout", "stderr", "stack", "results"):
             (scratch / file).touch()
         protected = (str(self.course.source), str(self.mirrors.copies))
-        (scratch / "job").write_bytes(pickle.dumps((job, mirror, folder, protected, dict(os.environ))))
+        (scratch / "job").write_bytes(
+            pickle.dumps((job, mirror, folder, protected, dict(os.environ)))
+        )
         assert self.launcher.stdin and self.launcher.stdout
         with self.lock:
             self.launcher.stdin.write(f"{name}\n".encode())

@@ -21,7 +21,13 @@ def scrubbed(text: str, places: tuple[str, ...], environment: dict[str, str]) ->
         for name, value in environment.items()
         if len(value) >= _SHORTEST_SECRET and not os.path.isabs(value)
     }
-    folders = [*places, sys.prefix, sys.base_prefix, home, *filter(os.path.isabs, environment.values())]
+    folders = [
+        *places,
+        sys.prefix,
+        sys.base_prefix,
+        home,
+        *filter(os.path.isabs, environment.values()),
+    ]
     swaps |= {folder: "…" for folder in folders if len(folder) > 1}
     for secret in sorted(swaps, key=len, reverse=True):
         edge = r"(?![\w-])" if swaps[secret] == "…" else ""

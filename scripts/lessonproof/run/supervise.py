@@ -47,7 +47,9 @@ def _watch(
     worker: psutil.Process, job: Job, scratch: Path, memory: float, stop: threading.Event
 ) -> str | None:
     """Why the worker must be stopped, or None once it has finished or died."""
-    done, results, stdout, stderr = (str(scratch / n) for n in ("done", "results", "stdout", "stderr"))
+    done, results, stdout, stderr = (
+        str(scratch / n) for n in ("done", "results", "stdout", "stderr")
+    )
     progress, since, tick = 0, time.monotonic(), 0
     while not os.path.exists(done):
         if stop.wait(_TICK):

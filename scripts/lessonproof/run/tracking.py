@@ -36,7 +36,7 @@ class Tracker:
 
         class WatchedEnvironment(type(os.environ)):  # type: ignore[misc]
             def __getitem__(self, name: str) -> Any:
-                variables.add(name)
+                variables.add(os.fsdecode(name))
                 return super().__getitem__(name)
 
         os.environ.__class__ = WatchedEnvironment
@@ -59,7 +59,9 @@ class Tracker:
     def refuse_if_protected(self, path: str) -> None:
         if path.startswith(self.protected):
             name = os.path.basename(path)
-            raise PermissionError(f"a lesson may not change {name} in lessons_src. Write a new file.")
+            raise PermissionError(
+                f"a lesson may not change {name} in lessons_src. Write a new file."
+            )
 
     def note(self, path: str) -> None:
         if path.startswith(self.mirror):

@@ -1,5 +1,6 @@
 """A lesson's objects as plain numbers, which outlive its process."""
 
+import contextlib
 import numbers
 from collections.abc import Iterable, Iterator, Mapping, Set
 from decimal import Decimal
@@ -54,8 +55,10 @@ def _flattened(value: Any) -> Iterator[int | float | Fraction]:
 
 def variables(names: Mapping[str, Any]) -> dict[str, int | float]:
     """The names that hold one number, from which a mark can be offered."""
-    return {
-        name: int(value) if isinstance(value, numbers.Integral) else float(value)
-        for name, value in names.items()
-        if isinstance(value, numbers.Real) and not isinstance(value, bool) and name[0] != "_"
-    }
+    found: dict[str, int | float] = {}
+    for name, value in list(names.items()):
+        if isinstance(value, numbers.Real) and not isinstance(value, bool) and name[:1] != "_":
+            # NumPy's time spans claim to be integers, and a fraction may not fit a float.
+            with contextlib.suppress(TypeError, OverflowError):
+                found[name] = int(value) if isinstance(value, numbers.Integral) else float(value)
+    return found

@@ -1,0 +1,1 @@
+"""Starting a course: from nothing, or from notebooks."""

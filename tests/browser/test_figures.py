@@ -1,0 +1,138 @@
+"""The figures to play with: each number that one shows is held to Python's."""
+
+import numpy as np
+import pytest
+from reader import press
+from scipy import stats
+from sklearn.linear_model import Lasso, Ridge
+
+from placement_predict import load_data
+from support import LESSONS
+
+
+@pytest.fixture
+def figure(browser, course, visit):
+    def figure(lesson, **options):
+        box = visit(course, f"lessons/{LESSONS[lesson - 1]}/", **options).locator(".play")
+        box.locator(".readout b").first.wait_for()
+        box.scroll_into_view_if_needed()
+        return box
+
+    return figure
+
+
+def shown(box):
+    texts = box.locator(".readout b").all_inner_texts()
+    return [float(text.replace("−", "-").rstrip("%")) for text in texts]
+
+
+def from_script(box, module, expression):
+    return box.page.evaluate(
+        f"import('{box.page.site.url}figures/{module}.js').then(m => {expression})"
+    )
+
+
+def close(values, places=2):
+    return pytest.approx(values, abs=0.51 * 10**-places, rel=0)
+
+
+def centred_students(scaled):
+    table = load_data().dropna().head(12)
+    X, y = table[["AptitudeTestScore", "Projects"]].to_numpy(), table["CGPA"].to_numpy()
+    return (X - X.mean(axis=0)) / (X.std(axis=0) if scaled else 1), y - y.mean()
+
+
+def test_the_line_by_keyboard(figure):
+    box = figure(1)
+    x, y = map(np.array, from_script(box, "data", "[m.practice.x, m.practice.y]"))
+    for _ in range(5):
+        box.get_by_role("slider", name="Right end").press("ArrowUp")
+    assert shown(box) == close([0.5, 4, np.mean((0.5 * x + 4 - y) ** 2)])
+    press(box, "Show the best line")
+    best = np.polyfit(x, y, 1)
+    assert shown(box) == close([*best, np.mean((np.polyval(best, x) - y) ** 2)])
+
+
+def test_the_line_by_touch(figure):
+    box = figure(1, has_touch=True, is_mobile=True, viewport={"width": 360, "height": 740})
+    grip = box.get_by_role("slider", name="Left end").bounding_box()
+    x, y = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
+    screen = box.page.context.new_cdp_session(box.page)
+    for kind, drop in (("touchStart", 0), ("touchMove", 30), ("touchMove", 59)):
+        screen.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y + drop}]}
+        )
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert shown(box)[1] == pytest.approx(1.5, abs=0.1)  # a quarter of the axis below its start
+
+
+@pytest.mark.parametrize("scaled", [False, True])
+def test_descent_at_every_rate(figure, scaled):
+    box = figure(2)
+    box.get_by_role("switch").set_checked(scaled)
+    X, y = centred_students(scaled)
+    limit = 1 / np.linalg.eigvalsh(X.T @ X / len(y))[-1]
+    slider, remarks = box.get_by_role("slider"), set()
+    for position in range(int(slider.get_attribute("max")) + 1):
+        slider.press("ArrowRight" if position else "Home")
+        rate, loss, least = shown(box)
+        w = np.zeros(2)
+        for _ in range(40):
+            w -= rate * 2 / len(y) * X.T @ (X @ w - y)
+        assert loss == pytest.approx(np.mean((X @ w - y) ** 2), abs=0.00051, rel=0.006)
+        assert least == close(np.linalg.lstsq(X, y)[1][0] / len(y), 3)
+        remark = box.locator(".readout > span").last.inner_text()
+        assert (remark == "Diverging.") == (rate > limit)
+        remarks.add(remark)
+    assert "Diverging." in remarks and ("At the bottom." in remarks) == scaled
+
+
+def test_the_outlier(figure):
+    box = figure(8)
+    x, y = from_script(box, "data", "[m.tidy.x, m.tidy.y]")
+    for key in ["ArrowRight"] * 16 + ["ArrowDown"] * 12:
+        box.get_by_role("slider").press(key)
+    X, t = np.vander([*x, 11], 2), np.array([*y, 2])
+    hat = X @ np.linalg.pinv(X)
+    expected = [np.linalg.lstsq(X, t)[0][0], np.polyfit(x, y, 1)[0], hat[-1, -1], 2 - hat[-1] @ t]
+    assert shown(box) == close(expected)
+
+
+def test_the_polynomial_at_every_degree(figure):
+    box = figure(9)
+    wave = from_script(box, "data", "m.wave")
+    for degree in range(12):
+        box.get_by_role("slider").press("ArrowRight" if degree else "Home")
+        w = np.polyfit(wave["train"]["x"], wave["train"]["y"], degree)
+        errors = [np.polyval(w, wave[part]["x"]) - wave[part]["y"] for part in ("train", "test")]
+        assert shown(box) == close([degree, *(np.sqrt(np.mean(each**2)) for each in errors)])
+
+
+def test_the_intervals(figure):
+    seeded = "let seed = 1; Math.random = () => (seed = seed * 48271 % 2147483647) / 2147483647"
+    box = figure(10, script=seeded)
+    for m in map(int, from_script(box, "intervals", "m.T")):
+        x, y = np.random.default_rng(m).normal(size=(2, m))
+        fit = stats.linregress(x, y)
+        low, _, high = from_script(box, "intervals", f"m.interval({x.tolist()}, {y.tolist()})")
+        assert (low, high) == close(stats.t.interval(0.95, m - 2, fit.slope, fit.stderr), 4)
+    assert shown(box) == close([20, 40, 100 * (1 - box.locator(".miss").count() / 40)], 1)
+    for _ in range(49):
+        press(box, "Draw 40 more")
+    assert shown(box)[1:] == pytest.approx([2000, 95], abs=1.5)
+
+
+@pytest.mark.parametrize("lasso", [False, True])
+def test_the_penalty_at_every_strength(figure, lasso):
+    box = figure(11)
+    box.get_by_role("switch").set_checked(lasso)
+    X, y = centred_students(scaled=True)
+    slider, zeros = box.get_by_role("slider"), set()
+    slider.press("Home")
+    for _ in range(int(slider.get_attribute("max"))):
+        slider.press("ArrowRight")
+        alpha, *values = shown(box)
+        w = (Lasso(alpha / 2, tol=1e-12) if lasso else Ridge(alpha * len(y))).fit(X, y).coef_
+        assert values == close([*w, np.mean((X @ w - y) ** 2)], 3)
+        zeros.add(int(sum(w == 0)))
+    assert zeros == ({0, 1, 2} if lasso else {0})

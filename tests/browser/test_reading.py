@@ -1,0 +1,87 @@
+"""The real course's pages, as pages."""
+
+import gzip
+
+import pytest
+from playwright.sync_api import expect
+from reader import answer, open_solutions, press
+
+from support import PAGES, ROOT
+
+AXE = ROOT / "scripts/frontend/node_modules/axe-core/axe.min.js"
+EVERY_PAGE = ["", "setup/", "manual/", "manual/format/", *(f"lessons/{name}/" for name in PAGES)]
+PHONE = {"width": 360, "height": 740}
+
+
+def load_everything(page):
+    open_solutions(page)
+    page.evaluate(
+        "Promise.all([...document.images].map(each => (each.loading = 'eager', each.decode())))"
+    )
+    page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
+
+
+def violations(page):
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    return [
+        (each["id"], node["html"][:150], node["failureSummary"])
+        for each in found
+        for node in each["nodes"][:3]
+    ]
+
+
+@pytest.mark.parametrize("path", EVERY_PAGE)
+def test_a_page_is_light_fits_a_phone_and_is_accessible(browser, course, visit, path):
+    page = visit(course, path, viewport=PHONE, color_scheme="dark")
+    load_everything(page)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    files = {course.site / url.removeprefix("/some/course/") for url in page.site.requested}
+    files = {file / "index.html" if file.is_dir() else file for file in files}
+    sizes = [len(gzip.compress(f.read_bytes(), 6)) for f in files if f.name != "search_index.json"]
+    print(f"{path} loads {sum(sizes) / 1000:.0f} KB")
+    assert sum(sizes) <= 300_000
+    assert violations(page) == []
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("name", ["02-normal-equations", "lab-3-mini-batch-descent"])
+def test_a_page_in_use_is_accessible(browser, course, visit, name, scheme):
+    page = visit(course, f"lessons/{name}/", color_scheme=scheme)
+    assert (
+        page.get_attribute("body", "data-md-color-scheme")
+        == {"light": "default", "dark": "slate"}[scheme]
+    )
+    load_everything(page)
+    press(page.locator(".lp-cell").first, "Edit")
+    expect(page.locator(".cm-editor")).to_be_visible()
+    for form, text in zip(page.locator("form.lp-answer").all(), ("1.92", "0.5"), strict=False):
+        answer(form, text)
+    assert violations(page) == []
+
+
+def test_everything_can_be_read_without_javascript(browser, course, visit):
+    page = visit(course, "lessons/02-normal-equations/", java_script_enabled=False)
+    expect(page.locator(".katex-display").first).to_be_visible()
+    expect(page.locator("samp", has_text="scikit-learn: RMSE")).to_be_visible()
+    expect(page.get_by_text("That step went uphill")).to_be_hidden()
+    solution = page.locator("details", has_text="the inverse is a division")
+    solution.locator("summary").click()
+    expect(solution.get_by_text("the inverse is a division")).to_be_visible()
+    assert page.locator("article button").count() == 0
+
+
+def test_paper_gets_the_solutions_and_no_buttons(browser, course, visit):
+    page = visit(course, "lessons/02-normal-equations/", color_scheme="dark")
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.get_by_text("the inverse is a division")).to_be_visible()
+    assert page.locator(".lp-button:visible").count() == 0
+
+
+def test_search_finds_prose(browser, course, visit):
+    page = visit(course, "")
+    page.get_by_role("textbox", name="Search").press_sequentially("Simpson paradox")
+    results = page.locator(".md-search-result__list")
+    expect(results).to_contain_text("Categories, curves and interactions")
+    assert "\\" not in results.inner_text()
