@@ -20,7 +20,7 @@ from mkdocs.utils import CountHandler, get_relative_url, is_markdown_file
 from lessonproof.course import LESSONS, Settings, find_course
 from lessonproof.maths import typeset
 from lessonproof.problem import UsageError
-from lessonproof.publish import assets, preview
+from lessonproof.publish import assets, preview, theme
 from lessonproof.publish.lesson import FOLDER, Addresses, Publication, publish
 from lessonproof.publish.needs import forget_versions
 from lessonproof.publish.page import FormulaSlots, plain_page_markdown, searchable
@@ -176,14 +176,8 @@ class LessonproofPlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-
         page.content = page.meta.pop("lessonproof", page.content)
 
     def on_post_page(self, output: str, **_: Any) -> str:
-        # Material leaves its search dialog without a name.
-        output = output.replace(
-            'component="search" role="dialog"',
-            'component="search" role="dialog" aria-label="Search"',
-        )
-        return (
-            preview.with_problems(output, as_text(self.verdict)) if self.verdict.failed else output
-        )
+        page = theme.repaired(output)
+        return preview.with_problems(page, as_text(self.verdict)) if self.verdict.failed else page
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:

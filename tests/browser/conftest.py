@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 SUB_PATH = "/some/course/"
 
 

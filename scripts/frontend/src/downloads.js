@@ -32,7 +32,7 @@ export function watchDownloads(onProgress, onFailure) {
       return await download(url, options);
     } catch (error) {
       onFailure(`${String(url).split("/").pop()}: ${error.message}`);
-      throw error;
+      return new Promise(() => {}); // The page ends this worker. Pyodide would only hang or log.
     } finally {
       if ((pending -= 1) === 0) expected = received;
     }

@@ -34,6 +34,10 @@ addEventListener("beforeprint", () => {
   closed.forEach((each) => (each.open = true));
   addEventListener("afterprint", () => closed.forEach((each) => (each.open = false)), { once: true });
 });
+// Material puts each of its copy buttons in a nameless <nav>, and landmarks must have distinct names.
+const demoteNavs = () => document.querySelectorAll(".md-code__nav:not([role])").forEach((nav) => (nav.role = "none"));
+new MutationObserver(demoteNavs).observe(document.body, { childList: true, subtree: true });
+demoteNavs();
 addEventListener("load", () => makeScrollable(document));
 
 // Material's instant navigation swaps pages without loading them.

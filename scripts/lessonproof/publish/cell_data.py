@@ -39,6 +39,7 @@ def cell_data(course: Course, checked: Checked) -> Iterator[dict[str, object] | 
             "mayFail": raises or "stub" in cell.options,
             "printed": pinned(cell) or "".join(each.stdout for each in done),
             "tolerance": cell.tolerance,
+            "warns": "warns" in cell.options,
             "varies": "varies" in cell.options,
             "differs": "differs" in cell.options,
             "above": [numbers[c.line] for c in earlier if c.is_exported and _before_block(c, cell)],

@@ -7,6 +7,7 @@ import importlib
 import io
 import json
 import linecache
+import logging
 import os
 import pickle
 import random
@@ -88,6 +89,9 @@ class Session:
         os.chdir(self.folder)
         os.environ["MPLBACKEND"] = "module://lessonproof.run.figures"
         warnings.formatwarning = lambda message, kind, *_, **__: f"{kind.__name__}: {message}\n"
+        logging.getLogger("matplotlib.font_manager").addFilter(
+            lambda record: "building the font cache" not in record.getMessage()
+        )
         self.names = vars(sys.modules["__main__"])
         self.blank = dict(self.names)
         self.ran: list[str] | None = []  # the code behind `names`; None after an error
@@ -115,7 +119,7 @@ class Session:
         error = result["error"]
         as_expected = bool(error) == cell["raises"]
         same = first_difference(cell["printed"], result["stdout"], cell["tolerance"]) is None
-        result["reproduced"] = as_expected and same
+        result["reproduced"] = as_expected and same and bool(result["stderr"] or not cell["warns"])
         if request["checks"] and not error:
             names = dict(self.names)
             result["checks"] = self.execute(request["checks"], lambda _: None)

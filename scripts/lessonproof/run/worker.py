@@ -4,6 +4,7 @@ import ast
 import contextlib
 import faulthandler
 import linecache
+import logging
 import os
 import pickle
 import signal
@@ -82,6 +83,11 @@ def _become_script(job: Job, mirror: Path, folder: Path, scratch: Path) -> None:
                 lines[number] = line + "\n"
     linecache.cache[job.path] = (0, None, lines, job.path)
     warnings.formatwarning = lambda message, category, *_, **__: f"{category.__name__}: {message}\n"
+
+    # This notice is about a new machine, not about the lesson.
+    logging.getLogger("matplotlib.font_manager").addFilter(
+        lambda record: "building the font cache" not in record.getMessage()
+    )
 
     # Undo what sharing a preloaded parent would otherwise change.
     if "numpy.random" in sys.modules:
