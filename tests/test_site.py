@@ -68,6 +68,13 @@ def test_a_figure_is_a_sized_image_with_alt_text(project):
     assert "<svg" in (project.site / "lessons/lesson/figure-1.svg").read_text()
 
 
+def test_a_legend_beside_the_frame_is_not_cut_off(project):
+    plot = "import matplotlib.pyplot as plt\nplt.figure(figsize=(4, 3))\nplt.plot([1], label='a')\n"
+    page = project.page(cell(plot, 'alt="A"') + cell(plot + "plt.legend(loc=(1.3, 0))", 'alt="B"'))
+    plain, widened = map(int, re.findall(r'<img[^>]* width="(\d+)"', page))
+    assert plain == 4 * 96 < widened
+
+
 def test_search_and_contents_get_words_without_tex(project):
     project.page(
         "# Title\n\n## The $R^2$ score\n\nFindable $\\frac{a}{\\hat y}$ words.\n\n" + cell("x = 1")

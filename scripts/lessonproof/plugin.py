@@ -4,9 +4,11 @@ import logging
 import posixpath
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment
 from mkdocs.config import config_options as options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
@@ -21,10 +23,13 @@ from lessonproof.course import LESSONS, Settings, find_course
 from lessonproof.maths import typeset
 from lessonproof.problem import UsageError
 from lessonproof.publish import assets, preview, theme
+from lessonproof.publish.cells import highlight_ahead
 from lessonproof.publish.lesson import FOLDER, Addresses, Publication, publish
 from lessonproof.publish.needs import forget_versions
 from lessonproof.publish.page import FormulaSlots, plain_page_markdown, searchable
 from lessonproof.publish.staging import Staging
+from lessonproof.publish.templates import TemplateCache
+from lessonproof.read.lesson import Lesson
 from lessonproof.read.parse import parse
 from lessonproof.report import as_text, closing_line
 from lessonproof.verify import maths_problems, open_store, verify
@@ -70,12 +75,19 @@ class LessonproofPlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Check first: MkDocs empties the site right after this."""
+
+        def prepare(lessons: Sequence[Lesson]) -> None:
+            if not self.templates.compiled:
+                self.templates.fill(config.theme.get_env())
+            highlight_ahead(lessons)
+
         self.sources = preview.snapshot(self.root / LESSONS) if self.serving else {}
         settings = Settings(tuple(self.config.sections), self.config.timeout, self.config.memory)
         try:
             self.course = find_course(self.root)
             self.store = open_store(self.course)
-            self.verdict = verify(self.course, self.course.lessons, settings, self.store)
+            self.templates = TemplateCache(self.store)
+            self.verdict = verify(self.course, self.course.lessons, settings, self.store, prepare)
         except UsageError as error:
             raise PluginError(str(error)) from error
         if self.verdict.failed:
@@ -140,6 +152,10 @@ class LessonproofPlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-
             raise PluginError(f"pyodide: {setting} is not a Pyodide folder; it has no pyodide.mjs.")
         return assets.PYODIDE_FOLDER, assets.hosted_pyodide(self.root / setting)
 
+    def on_env(self, env: Environment, **_: Any) -> None:
+        env.bytecode_cache = self.templates
+        env.auto_reload = False  # Each build has a new environment, so no template changes in it.
+
     def on_page_markdown(self, markdown: str, *, page: Page, **_: Any) -> str:
         path = page.file.src_uri
         if path in self.publications:
@@ -181,6 +197,7 @@ class LessonproofPlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        self.templates.save()
         if self.staging:
             # With --strict, MkDocs fails on warnings only after this event.
             if not (config.strict and self.warnings.get_counts()):

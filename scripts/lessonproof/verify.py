@@ -46,7 +46,7 @@ def verify(
     names: Sequence[str],
     settings: Settings,
     store: Store,
-    meanwhile: Callable[[], None] = lambda: None,
+    meanwhile: Callable[[Sequence[Lesson]], None] = lambda _: None,
 ) -> Verdict:
     """`meanwhile` is work for this process to get on with, should lessons have to run."""
     lessons = [read_lesson(course, name) for name in names]
@@ -61,7 +61,7 @@ def verify(
 
     def prepare() -> None:
         typeset_all()
-        meanwhile()
+        meanwhile(lessons)
 
     runs, ran, interrupted = run_cached(course, jobs + modules, settings.memory, store, prepare)
     checked = tuple(

@@ -12,7 +12,7 @@ from pygments.lexers.python import PythonConsoleLexer, PythonLexer
 
 from lessonproof.check.cells import pinned
 from lessonproof.check.outputs import as_seen
-from lessonproof.read.lesson import Cell
+from lessonproof.read.lesson import Cell, Lesson
 from lessonproof.run.records import Observation
 
 
@@ -44,13 +44,7 @@ def cell_html(
     )
     if "hidden" in options:
         return CellHtml("", "", "", figures)
-    code = _code(
-        cell.code,
-        cell.language,
-        captions.get("title", ""),
-        options.get("linenums"),
-        options.get("hl_lines"),
-    )
+    code = _code(cell, captions.get("title", ""))
     if "checks" in options:
         opening = '<details class="lp-checks"><summary>What is checked</summary>'
         return CellHtml(
@@ -75,8 +69,24 @@ def cell_html(
     return CellHtml(f'<div class="lp-cell" data-cell="{number}">', code, printed, below + "</div>")
 
 
+def highlight_ahead(lessons: Sequence[Lesson]) -> None:
+    """This needs no results, so it can be done while the lessons run."""
+    for cell in (cell for lesson in lessons for cell in lesson.cells):
+        if "hidden" not in cell.options:
+            _code(cell, "")
+
+
+def _code(cell: Cell, title: str) -> str:
+    options = cell.options
+    html = _highlighted(cell.code, cell.language, options.get("linenums"), options.get("hl_lines"))
+    heading = f'<span class="filename">{escape(title)}</span>' if title else ""
+    # no-copy: Material's own button would copy a doctest's prompts and output.
+    opening = f'<div class="highlight no-copy lp-code">{heading}'
+    return html.replace('<div class="highlight">', opening, 1)
+
+
 @lru_cache(maxsize=4096)
-def _code(code: str, language: str, title: str, linenums: str | None, hl_lines: str | None) -> str:
+def _highlighted(code: str, language: str, linenums: str | None, hl_lines: str | None) -> str:
     start, step, *_ = [*map(int, (linenums or "1").split()), 1]
     ranges = [[*map(int, part.split("-"))] for part in (hl_lines or "").split()]
     formatter = HtmlFormatter(
@@ -87,10 +97,7 @@ def _code(code: str, language: str, title: str, linenums: str | None, hl_lines: 
         hl_lines=[line for part in ranges for line in range(part[0], part[-1] + 1)],
     )
     lexer = (PythonConsoleLexer if language == "pycon" else PythonLexer)(stripnl=False)
-    heading = f'<span class="filename">{escape(title)}</span>' if title else ""
-    # no-copy: Material's own button would copy a doctest's prompts and output.
-    opening = f'<div class="highlight no-copy lp-code">{heading}'
-    return highlight(code, lexer, formatter).replace('<div class="highlight">', opening, 1)
+    return highlight(code, lexer, formatter)
 
 
 def _text(classes: str, label: str, text: str) -> str:

@@ -4,6 +4,7 @@ import io
 import re
 
 import matplotlib
+from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import Collection
 from matplotlib.figure import Figure
@@ -36,14 +37,35 @@ def _svg(figure: Figure) -> str:
         for artist in axes.collections:
             if _points(artist) > MOST_VECTOR_POINTS:
                 artist.set_rasterized(True)
+    figure.set_dpi(72)  # An SVG's unit, so that what was drawn can be measured afterwards.
+    svg = _saved(figure, None)
+    # Fitting the frame to the content takes a second drawing, so it is done only if needed.
+    if _overflows(figure):
+        svg = _saved(figure, "tight")
+    # A hundredth of a point is finer than any screen, and halves the download.
+    return re.sub(r' (?:d|x|y)="[^"]*"', _shortened, svg)
+
+
+def _saved(figure: Figure, frame: str | None) -> str:
     text = io.StringIO()
+    blank = dict.fromkeys(("Date", "Creator", "Format", "Type"))
     # A fixed salt and no date: two builds give the same bytes.
     with matplotlib.rc_context({"svg.hashsalt": "lessonproof"}):
-        crop = None if figure.get_layout_engine() else "tight"
-        blank = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        figure.savefig(text, format="svg", dpi=200, bbox_inches=crop, metadata=blank)
-    # A hundredth of a point is finer than any screen, and halves the download.
-    return re.sub(r' (?:d|x|y)="[^"]*"', _shortened, text.getvalue())
+        figure.savefig(text, format="svg", dpi=200, bbox_inches=frame, metadata=blank)
+    return text.getvalue()
+
+
+def _overflows(figure: Figure) -> bool:
+    """An axis's label lies beyond its ticks, even when it is empty, so it speaks for them."""
+    outermost: list[Artist | None] = [*figure.texts, *figure.legends]
+    for axes in figure.axes:
+        if axes.name != "rectilinear":
+            return not figure.get_layout_engine()
+        outermost += [axes.xaxis.label, axes.yaxis.label, axes.title, axes.get_legend()]
+        outermost += [*axes.texts, *axes.tables]
+    boxes = (artist.get_window_extent() for artist in outermost if artist)
+    frame = figure.bbox.padded(1)
+    return not all(frame.contains(*box.min) and frame.contains(*box.max) for box in boxes)
 
 
 def _points(artist: Collection) -> int:

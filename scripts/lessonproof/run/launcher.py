@@ -28,14 +28,21 @@ def _preload(modules: list[str]) -> None:
     for name in modules:
         with contextlib.suppress(Exception):  # The lesson will meet the error at its own line.
             importlib.import_module(name)
+    with contextlib.suppress(Exception):
+        _warm_up()
+    gc.freeze()  # Otherwise every worker's collector would touch, and so copy, every page.
+    gc.enable()
+
+
+def _warm_up() -> None:
+    """Much of a library loads at its first use, which would otherwise be every lesson's."""
     if "matplotlib.pyplot" in sys.modules:
         from lessonproof.run import figures
 
-        # Fonts and the SVG writer load at the first drawing.
-        sys.modules["matplotlib.pyplot"].subplots()
+        sys.modules["matplotlib.pyplot"].plot([0, 1])
         figures.take()
-    gc.freeze()  # Otherwise every worker's collector would touch, and so copy, every page.
-    gc.enable()
+    if "sklearn" in sys.modules and "pandas" in sys.modules:
+        sys.modules["sklearn"].utils.check_array(sys.modules["pandas"].DataFrame([[0.0]]))
 
 
 def _fork(folder: Path) -> int:

@@ -23,7 +23,7 @@ from lessonproof.run.records import (
 )
 
 INTERRUPTED = "the check was interrupted while this line ran."
-_TICK = 0.008
+_TICK = 0.004
 
 
 def supervise(pid: int, job: Job, scratch: Path, memory: float, stop: threading.Event) -> Run:
@@ -54,7 +54,7 @@ def _watch(
     while not os.path.exists(done):
         if stop.wait(_TICK):
             return INTERRUPTED
-        if (tick := tick + 1) % 4:
+        if (tick := tick + 1) % 8:
             continue
         if (size := os.path.getsize(results)) != progress:
             progress, since = size, time.monotonic()
@@ -67,7 +67,7 @@ def _watch(
             return FLOOD
         if worker.status() == psutil.STATUS_ZOMBIE:
             break
-        if _resident(worker, with_children=tick % 64 == 0) > memory * 1e9:
+        if _resident(worker, with_children=tick % 128 == 0) > memory * 1e9:
             return (
                 f"this lesson ran out of memory: it passed the limit of {memory:g} GB. "
                 "Use less, or raise the limit with --memory (memory: in mkdocs.yml)."

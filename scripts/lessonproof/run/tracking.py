@@ -83,8 +83,8 @@ class Tracker:
 
     def inputs(self) -> Inputs:
         # Python does not open a module's source when it has the bytecode.
-        for name, module in list(sys.modules.items()):
-            file = getattr(module, "__dict__", {}).get("__file__")
-            if name not in self.preloaded and isinstance(file, str):
+        for name in sys.modules.keys() - self.preloaded:
+            file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
+            if isinstance(file, str):
                 self.note(os.path.abspath(file))
         return Inputs(dict(self.outside), dict(self.libraries), tuple(sorted(self.variables)))
