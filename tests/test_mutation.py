@@ -65,5 +65,5 @@ def test_every_change_is_caught(checked):
                 if not check_lesson(mutant, plan(mutant), run).problems:
                     missed.append(f"{lesson.path}:{index + 1}: {line}")
     print(f"{tried - len(missed)} of {tried} changes caught")
-    assert not missed
+    assert not missed, "\n".join(missed)
     assert tried > sum(each.tally["numbers"] + each.tally["outputs"] for each in checked.values())

@@ -7,7 +7,7 @@ import { centred, contour, dot, errors, leastSquares, mse, standardised, transpo
 const STEPS = 40;
 const RATES = [0.0005, 0.001, 0.002, 0.005, 0.01, 0.012, 0.013, 0.014, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.55, 0.6, 1];
 const AXES = {
-  raw: [{ from: -0.03, to: 0.16, ticks: [0, 0.05, 0.1, 0.15] }, { from: -0.08, to: 0.6, ticks: [0, 0.2, 0.4] }],
+  raw: [{ from: -0.2, to: 0.3, ticks: [-0.1, 0, 0.1, 0.2] }, { from: -0.08, to: 0.6, ticks: [0, 0.2, 0.4] }],
   scaled: [{ from: -0.15, to: 0.85, ticks: [0, 0.4, 0.8] }, { from: -0.15, to: 0.85, ticks: [0, 0.4, 0.8] }],
 };
 

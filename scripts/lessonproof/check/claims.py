@@ -1,7 +1,8 @@
 """Is every number in the prose reproduced, or openly given?"""
 
 import ast
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -38,7 +39,7 @@ def account_for(passage: Passage, seen: Mapping[int, Observation]) -> Account:
         elif mark.start not in seen:
             claimed = list(mark.targets)
         else:
-            claimed = _judge(mark, seen[mark.start], passage.text, account)
+            claimed = _judge(mark, seen[mark.start], passage, account)
         covered |= {number.end for number in claimed}
 
     unevaluated = [f for mark in passage.marks if mark.kind == "given" for f in mark.formulas]
@@ -59,7 +60,7 @@ def account_for(passage: Passage, seen: Mapping[int, Observation]) -> Account:
     return account
 
 
-def _judge(mark: Mark, seen: Observation, text: str, account: Account) -> list[Numeral]:
+def _judge(mark: Mark, seen: Observation, passage: Passage, account: Account) -> list[Numeral]:
     """Judge one mark, and give the numbers that it speaks for."""
     value, name = seen.value, f"`{mark.kind} {mark.expression}`"
 
@@ -86,8 +87,9 @@ def _judge(mark: Mark, seen: Observation, text: str, account: Account) -> list[N
                 f"this statement no longer holds: {name} is false. Reword it or mend the code."
             )
         account.statements += 1
-        held = [number for number in mark.targets if _holds(mark.expression, number)]
-        account.checked |= {number.end: number for number in held}
+        literals = set(_literals(syntax_tree(mark.expression) or ast.Pass()))
+        held = [number for number in mark.targets if number.value in literals]
+        account.checked |= {number.end: number for number in held if number in passage.due}
         return held
     if not mark.targets:
         return fault(f"the mark {name} must come directly after a number. For words, use `? ...`.")
@@ -99,7 +101,7 @@ def _judge(mark: Mark, seen: Observation, text: str, account: Account) -> list[N
         return fault(f"the mark {name} gives {len(value)} values, but stands after {have}.")
 
     bound = list(mark.targets[-len(value) :])
-    written = [_fraction(mark, text) or bound[0]] if len(value) == 1 else bound
+    written = [_fraction(mark, passage.text) or bound[0]] if len(value) == 1 else bound
     for number, computed in zip(written, value, strict=True):
         if matches(number, computed):
             account.checked[number.end] = number
@@ -118,18 +120,21 @@ def _fraction(mark: Mark, text: str) -> Numeral | None:
     return ratio(top.start, bottom.end, top, bottom) if is_fraction else None
 
 
-def _holds(expression: str, number: Numeral) -> bool:
-    """Whether the expression has the number as a literal."""
-    literals: list[Fraction] = []
-    for node in ast.walk(syntax_tree(expression) or ast.Module([], [])):
-        negative = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)
-        inner = node.operand if isinstance(node, ast.UnaryOp) else node
-        is_number = isinstance(inner, ast.Constant) and type(inner.value) in (int, float)
-        if is_number and (literal := ast.unparse(inner)) != "1e309":
-            literals.append(Fraction(literal) * (-1 if negative else 1))
-    if number.value is None:
-        return False
-    return number.value in literals or (number.percent and number.value * 100 in literals)
+def _literals(node: ast.AST) -> Iterator[Fraction]:
+    """The numbers that an expression states. An index or an axis only says where to look."""
+    match node:
+        case ast.Constant(int() | float() as value) if type(value) is not bool and value < math.inf:
+            yield Fraction(repr(value))
+        case ast.UnaryOp(ast.USub(), ast.Constant() as size):
+            yield from (-value for value in _literals(size))
+        case ast.Subscript(whole, part):
+            yield from _literals(whole)
+            yield from _literals(part) if isinstance(part, ast.Compare) else ()
+        case ast.keyword("axis"):
+            return
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from _literals(child)
 
 
 def _like(number: Numeral, value: Value) -> str:

@@ -122,7 +122,7 @@ def _printing(code: str, cell: Mapping[str, Any], procedures: set[str]) -> str:
             if not lines[end][cut:].lstrip().startswith(b";") and _displays(
                 value, cell, procedures
             ):
-                bare_tuple = isinstance(value, ast.Tuple) and lines[end][cut - 1 : cut] != b")"
+                bare_tuple = isinstance(value, ast.Tuple)
                 lines[end] = lines[end][:cut] + b")" * (1 + bare_tuple) + lines[end][cut:]
                 line, start = lines[last.lineno - 1], last.col_offset
                 lines[last.lineno - 1] = line[:start] + b"print(" + b"(" * bare_tuple + line[start:]
