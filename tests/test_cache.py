@@ -73,6 +73,34 @@ def test_a_file_outside_the_lessons(project, code):
     assert project.check().failed
 
 
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "1 + len(glob.glob('../*.csv'))",
+        "1 + os.path.exists('../a.csv')",
+        "1 + Path('../a.csv').is_file()",
+    ],
+)
+def test_a_file_that_appears_beside_the_lessons(project, expression):
+    project.check(cell("x = 0"))  # The cache's own folder appears there too.
+    assert_passes(
+        project.check(cell(f"import glob, os\nfrom pathlib import Path\nx = {expression}") + CLAIM)
+    )
+    assert project.check().tally["ran"] == 0
+    (project.root / "a.csv").touch()
+    assert project.check().failed
+
+
+def test_a_link_that_is_pointed_elsewhere(project):
+    for number in "12":
+        (project.root / number).write_text(number)
+    (project.root / "current").symlink_to("1")
+    assert_passes(project.check(cell("x = int(open('../current').read())") + CLAIM))
+    (project.root / "current").unlink()
+    (project.root / "current").symlink_to("2")
+    assert project.check().failed
+
+
 def test_an_environment_variable_that_the_lesson_read(project, monkeypatch):
     monkeypatch.setenv("SIZE", "1")
     assert_passes(project.check(cell("import os\nx = int(os.getenv('SIZE'))") + CLAIM))

@@ -123,7 +123,7 @@ def test_the_notebook_runs_in_a_real_kernel(
     NotebookClient(notebook, resources={"metadata": {"path": without_lessonproof}}).execute()
     assert any(published)
     for cell, expected in zip(cells, published, strict=True):
-        if "def _check" in cell.source:
+        if "_checks =" in cell.source:
             assert printed(cell).startswith("Not yet:")
         else:
             assert first_difference(expected, printed(cell)) is None, cell.source

@@ -53,6 +53,11 @@ def test_a_file_that_cannot_be_read_names_the_cause(project, content, line, says
     assert_fails(project.check(content), line, says)
 
 
+def test_an_empty_folder_is_there_to_write_in(project):
+    project.write(cell("open('out/x.txt', 'w').close()")).with_name("out").mkdir()
+    assert_passes(project.check())
+
+
 def test_a_lesson_imports_from_beside_it_and_from_the_top(project):
     project.write("A = 1", "top.py")
     project.write("A = 2", "part/statistics.py")

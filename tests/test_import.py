@@ -34,6 +34,13 @@ def result(text):
         (ran("plt.title('a')", result("Text(0.5, 1.0, 'a')")), "plt.title('a')"),
         (new_code_cell("x.mean()"), "print(x.mean())"),
         (new_code_cell("x.mean();"), "x.mean();"),
+        (new_code_cell("np.sort(axis_lengths.mean())"), "print(np.sort(axis_lengths.mean()))"),
+        (new_code_cell("df.dropna(inplace=True)"), "df.dropna(inplace=True)"),
+        (ran("def display(a): pass\ndisplay(1)"), "def display(a): pass\ndisplay(1)"),
+        (
+            ran('x = """\ndisplay(x)\n%matplotlib inline\n"""'),
+            'x = """\ndisplay(x)\n%matplotlib inline\n"""',
+        ),
         (new_code_cell("print(x)"), "print(x)"),
         (new_code_cell("def f(): pass\nf()"), "def f(): pass\nf()"),
         (new_code_cell("%matplotlib inline\ndisplay(x)"), "print(x)"),
@@ -122,6 +129,17 @@ def test_text_notebooks(project, name, text, saved):
     assert project.run("lessonproof", "update")[0] == 0
     assert_passes(project.check())
     assert "```output\n3\n```" in (project.root / "lessons_src/a.md").read_text()
+
+
+def test_a_callout_keeps_its_code_and_dropped_options_are_listed(project):
+    callout = '::: {.callout-tip collapse="true"}\nSo:\n\n```{python}\nx = 1\n```\n\nDone.\n:::\n'
+    lesson, _ = imported(project, "a.qmd", callout)
+    assert "??? tip\n\n    So:\n\n    ```python\n    x = 1\n    ```\n\n    Done.\n" in lesson
+    extras = (
+        "\n```{code-cell}\n:load: foo.py\n```\n\n```{code-block} python\n:caption: Fit\nx\n```\n"
+    )
+    _, printed = imported(project, "b.md", MYST + extras)
+    assert "foo.py" in printed and "caption: Fit" in printed
 
 
 @pytest.mark.parametrize(

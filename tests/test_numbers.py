@@ -42,6 +42,12 @@ RIGHT = [
     "$$\\begin{aligned} x &= 1 + 2 \\\\ &\\quad + 3 \\\\ &= 6 \\\\ y &= 2 - 3 = -1 \\end{aligned}$$",
     "$1 / 1.963 = 0.509$`= rmse` and $\\frac{1}{\\sqrt{3.85}} \\approx \\frac{1}{1.96} \\approx 0.51$`= rmse`",
     "It costs $14`= pair[0]` to $5`= pair[1]`, or \\$14`= pair[0]`, for each $x$.",
+    "−$1$`= b`, _-1_`= b`, $-\\$1$`= b`, $b = -(1)$`= b`, ${-}1$`= b`, so − 1`= b`, ‑1`= b`",
+    "$w = 0.5 \\times 4 = 2\\,\\mathrm{kg}$`= w`, $y = 2\\mathrm{e}^x$, $14 \\pm 5$`= pair`",
+    "$$\\begin{aligned} a &= 10 + 2 && \\text{(sum)} \\\\ &\\quad - 5 \\\\ &= 7 \\end{aligned}$$",
+    "$$\\def\\arraystretch{1.5} \\text{if $x > 0$} \\label{eq:1} \\; w = 2 \\qquad (1)$$`= w`",
+    "2.0°C`= w`, 6 × 10<sup>−5</sup>`= rate`, $\\frac13 = 0.333\\ldots$`= third`, R^2",
+    "Below 0.7 (i.e. small)`? share < 0.7`, see [1] and [the 10 rules][1].\n\n[1]: https://a.example",
     "`=SUM(A1)` and `==` and `?` are code.",
 ]
 
@@ -74,6 +80,32 @@ WRONG = [
     ("over 60%`? share * 60 > 1`", "nothing accounts for 60%"),
     ("over 1`? loss[1] > 3`", "nothing accounts for 1"),
     ("over 2`? b > -2`", "nothing accounts for 2"),
+    *((f"So {text}`= w`", "is written") for text in ("−$2$", "_-2_", "$-\\$2$", "$-(2)$", "− 2")),
+    ("$2 + 3 = 6\\,\\mathrm{m}$", "arithmetic is wrong"),
+    ("$2 + 3 = 6 \\checkmark$", "arithmetic is wrong"),
+    ("$\\begin{aligned} a &= 2 + 3 && \\text{why} \\\\ &= 2 + 4 \\end{aligned}$", "which is 6"),
+    ("$\\begin{aligned} a &= 10 + 2 \\\\ &\\quad - 5 \\\\ &= -5 \\end{aligned}$", "is 7"),
+    *(
+        (f"$x = {tex}$", "nothing accounts for 42")
+        for tex in (
+            "42\\,\\mathrm{kg}",
+            "42^\\circ",
+            "42 \\pm 15",
+            "{\\bf 42}",
+            "\\frac{1}{6}\\begin{bmatrix} 3 & 42 \\end{bmatrix}",
+            "\\begin{array}{c} \\text{n} \\\\ 42 \\end{array}",
+            "\\underbrace{wx}_{= 42}",
+        )
+    ),
+    ("$63%$`= share`", "starts a comment"),
+    ("## 1.6 is the weight", "1.6"),
+    ("w[i][42]", "42"),
+    ("407) is the step", "407"),
+    ("[a](u 'RMSE 0.51') ", "0.51"),
+    ('![a](u){ title="RMSE 0.51" }', "0.51"),
+    ('[a]: u "RMSE 0.51"', "0.51"),
+    ("It rises.`?w > 100`", "is false"),
+    ("We used 2 folds`? round(w, 2) > 1`", "nothing accounts for 2"),
     ("14 to 5`= pair[1]`", "nothing accounts for 14"),
     ("The error is 0.5094.", "`= rmse`"),
     ("It takes 80GB.", "80"),
@@ -131,6 +163,10 @@ def test_the_line_is_the_numbers_own(project):
         NAMES + "$$\n\\begin{aligned}\nx &= 1 + 2 \\\\\n&= 4\n\\end{aligned}\n$$\n\nA\n3\n`= w`"
     )
     assert [p.line - FIRST for p in project.check(lesson).problems] == [3, 8]
+
+
+def test_a_stray_backtick_does_not_reach_the_next_row(project):
+    assert_fails(project.check("a | b\n--|--\nit`s | 0.51\nx`s | y"), 3, "0.51")
 
 
 def test_a_wrapped_line_is_not_a_list_item(project):

@@ -5,6 +5,8 @@ import json
 import re
 import socket
 import urllib.request
+import zipfile
+from textwrap import indent
 
 import nbformat
 import pytest
@@ -73,6 +75,34 @@ def test_a_legend_beside_the_frame_is_not_cut_off(project):
     page = project.page(cell(plot, 'alt="A"') + cell(plot + "plt.legend(loc=(1.3, 0))", 'alt="B"'))
     plain, widened = map(int, re.findall(r'<img[^>]* width="(\d+)"', page))
     assert plain == 4 * 96 < widened
+
+
+def test_cells_leave_lists_and_footnotes_whole(project):
+    inner = indent(cell("print(1)", output="1").rstrip(), "    ")
+    page = project.page(f"1. Fit[^a]:\n{inner}\n    Look.\n2. Predict.\n\n[^a]: Foot.\n\n{inner}\n")
+    assert "<li>Predict.</li>" in page
+    assert page.partition('class="footnote"')[2].count("<samp>1</samp>") == 1
+
+
+def test_maths_in_alt_text_is_plain(project):
+    project.write("<svg/>", "p.svg")
+    assert 'alt="Loss against w²"' in project.page("![Loss against $w^2$](p.svg)")
+
+
+def test_two_lessons_cannot_share_an_address(project):
+    project.write(GOOD, "a.md")
+    project.write(GOOD, "a/index.md")
+    assert "would have the same address" in project.build()[1]
+
+
+def test_a_listed_folder_is_in_the_zip(project):
+    project.write("x", "images/a.txt")
+    project.write("x", "private/b.txt")
+    project.page(
+        cell("import os\nos.path.isdir('private')\nprint(os.listdir('images'))", output="['a.txt']")
+    )
+    names = zipfile.ZipFile(project.site / "lessons/lesson/lesson.zip").namelist()
+    assert names == ["images/a.txt", "lesson.py", "requirements.txt"]
 
 
 def test_search_and_contents_get_words_without_tex(project):

@@ -18,6 +18,10 @@ def update(project, content):
         (cell("print(1)").rstrip(), cell("print(1)", output="1").rstrip()),
         (cell("print(1)", output="2\n3"), cell("print(1)", output="1")),
         (cell("x = 1", output="2"), cell("x = 1")),
+        (
+            "```python\nx = 1\n```\n<!-- mine -->\n```output\n2\n```\n",
+            "```python\nx = 1\n```\n<!-- mine -->\n",
+        ),
         (cell("print('```')"), cell("print('```')") + "````output\n```\n````\n\n"),
         (cell("print(0.5001)", "tol=0.01", "0.5"),) * 2,
         (cell("print(1)", "varies", "2"),) * 2,
@@ -76,6 +80,11 @@ def test_a_file_edited_during_the_run_is_left_alone(project):
 def test_a_cell_that_fails_or_is_unclear_keeps_its_output(project):
     for lesson in (cell("1 / 0", output="old"), cell("print(1)", "varys", "old")):
         assert update(project, lesson)[::2] == (1, lesson.encode())
+
+
+def test_it_does_not_call_a_failing_helper_reproduced(project):
+    project.write('"""\n>>> 1\n2\n"""', "helper.py")
+    assert "lessons_src/helper.py:2:" in update(project, "Text.")[1]
 
 
 def test_a_link_and_its_permissions_survive(project):

@@ -64,6 +64,12 @@ def files_under(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[str]:
             yield entry.name
 
 
+def empty_folders(course: Course) -> list[Path]:
+    """A lesson may count on one as a place to write."""
+    empty = (Path(top) for top, folders, files in os.walk(course.source) if not folders + files)
+    return sorted(folder.relative_to(course.source) for folder in empty)
+
+
 def select(course: Course, paths: Sequence[str]) -> list[str]:
     """The lessons at or under the given paths; all of them if there is none."""
     chosen = set() if paths else set(course.lessons)

@@ -14,8 +14,9 @@ from lessonproof.store import Store
 ASSETS = Path(__file__).parent / "assets"
 MOST_CHARACTERS = 10_000
 
-_RENDER = """JSON.stringify(dukpy.formulas.map(([tex, displayMode]) => {
-  try { return [katex.renderToString(tex, {displayMode, strict: false}), ""]; }
+_RENDER = r"""JSON.stringify(dukpy.formulas.map(([tex, displayMode]) => {
+  const macros = {"\\label": "\\@firstoftwo{}{#1}"};
+  try { return [katex.renderToString(tex, {displayMode, strict: false, macros}), ""]; }
   catch (error) { return ["", error.rawMessage || "it is nested too deeply"]; }
 }))"""
 

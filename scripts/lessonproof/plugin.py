@@ -134,9 +134,11 @@ class LessonproofPlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-
                 name: source for name, source in each.helpers.items() if not is_markdown_file(name)
             }
 
+        # Two sources can have one address: a.md and a/index.md, or a lesson and a page in docs/.
+        taken = {each.dest_uri: f"docs/{each.src_uri}" for each in files}
         for path in (*made, *copied):
-            if files.get_file_from_path(path):
-                raise PluginError(f"docs/{path} is in the way of a lesson's own file. Move it.")
+            if (other := taken.setdefault(file(path).dest_uri, path)) != path:
+                raise PluginError(f"{other} and {path} would have the same address. Rename one.")
         for path, content in made.items():
             files.append(File.generated(config, path, content=content))
         for path, source in copied.items():

@@ -10,6 +10,7 @@ from lessonproof.check.cells import pinned
 from lessonproof.check.lesson import check_lesson
 from lessonproof.check.outputs import as_seen, comparison, first_difference
 from lessonproof.course import LESSONS, Course, Settings
+from lessonproof.maths import typeset
 from lessonproof.problem import Problem
 from lessonproof.read.lesson import Cell, Lesson
 from lessonproof.read.parse import decode
@@ -18,7 +19,7 @@ from lessonproof.run.plan import plan
 from lessonproof.run.pool import run_jobs
 from lessonproof.run.records import Job, Run
 from lessonproof.store import write_atomically
-from lessonproof.verify import Verdict
+from lessonproof.verify import Verdict, doctest_jobs, doctest_problems, maths_problems, open_store
 
 _CAUSES = (
     (r"default_rng\(\)|RandomState\(\)|\brandom\.\w+\(|uuid|urandom", "an unseeded generator"),
@@ -42,14 +43,16 @@ def update(course: Course, names: Sequence[str], settings: Settings) -> Verdict:
     contents = {f"{LESSONS}/{name}": (course.source / name).read_bytes() for name in names}
     lessons = [decode(path, content) for path, content in contents.items()]
     jobs = [Job(each.path, steps, settings.timeout) for each in lessons if (steps := plan(each))]
-    rounds, show = [], progress(2 * len(jobs))
-    for hash_seed in (0, 2):  # Each round has a new interpreter.
-        runs, interrupted = run_jobs(course, jobs, settings.memory, show, hash_seed=hash_seed)
+    modules = list(doctest_jobs(course, names, settings.timeout))
+    rounds, show = [], progress(2 * len(jobs) + len(modules))
+    for hash_seed, batch in ((0, jobs + modules), (2, jobs)):  # Each has a new interpreter.
+        runs, interrupted = run_jobs(course, batch, settings.memory, show, hash_seed=hash_seed)
         if interrupted:
             raise KeyboardInterrupt
         rounds.append(runs)
 
-    checked, problems = [], []
+    checked, store = [], open_store(course)
+    problems = [p for job in modules for p in doctest_problems(job, rounds[0][job.path])]
     for lesson in lessons:
         first, second = (runs.get(lesson.path, Run()) for runs in rounds)
         changes = list(changes_for(lesson, first, second))
@@ -68,6 +71,7 @@ def update(course: Course, names: Sequence[str], settings: Settings) -> Verdict:
             print(*difflib.unified_diff(was, now, old.path, old.path, lineterm=""), sep="\n")
             refusals = [c for c in changes_for(lesson, first, second) if isinstance(c, Problem)]
         checked.append(check_lesson(lesson, plan(lesson), first))
+        problems += maths_problems(lesson, typeset(lesson, store))
         # Where pinning was refused, "run update" would be no help.
         unpinned = [p for p in checked[-1].problems if "lessonproof update" in p.message]
         problems += refusals + [
@@ -117,10 +121,11 @@ def _likely_cause(code: list[str], first: str, second: str) -> str:
 
 def _edit(lesson: Lesson, cell: Cell, lines: list[str]) -> Edit:
     old, model = cell.output, cell.output or cell.fence
-    prefix = lesson.source.split("\n")[model.line - 1].partition(model.ticks)[0]
+    source = lesson.source.split("\n")
+    prefix = source[model.line - 1].partition(model.ticks)[0]
     if old and not lines:
-        gap_only = old.line - cell.fence.last_line == 2
-        return Edit(old.line - 1 - gap_only, old.last_line, [])
+        blank_above = not source[old.line - 2].strip(" \t>")
+        return Edit(old.line - 1 - blank_above, old.last_line, [])
     ticks = model.ticks
     while any(line.startswith(ticks) for line in lines):
         ticks += ticks[0]

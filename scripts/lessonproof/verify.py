@@ -51,7 +51,7 @@ def verify(
     """`meanwhile` is work for this process to get on with, should lessons have to run."""
     lessons = [read_lesson(course, name) for name in names]
     jobs = [Job(lesson.path, plan(lesson), settings.timeout) for lesson in lessons]
-    modules = list(_doctest_jobs(course, names, settings.timeout))
+    modules = list(doctest_jobs(course, names, settings.timeout))
     maths: dict[str, Maths] = {}
 
     def typeset_all() -> None:
@@ -73,7 +73,7 @@ def verify(
     tally = sum((each.tally for each in checked), Counter(lessons=len(checked), ran=ran))
     for job in modules:
         run = runs.get(job.path, Run())
-        problems += _doctest_problems(job, run)
+        problems += doctest_problems(job, run)
         tally["outputs"] += sum(len(seen.doctests) for seen in run.observations)
     if not interrupted:
         typeset_all()
@@ -91,7 +91,7 @@ def maths_problems(lesson: Lesson, maths: Maths) -> Iterator[Problem]:
                 yield Problem(lesson.path, text.line_of(formula.start), message)
 
 
-def _doctest_jobs(course: Course, names: Sequence[str], timeout: float) -> Iterator[Job]:
+def doctest_jobs(course: Course, names: Sequence[str], timeout: float) -> Iterator[Job]:
     """One for each helper module with examples that the named lessons could import."""
     folders = {PurePosixPath(name).parent for name in names} | {PurePosixPath()}
     for helper in map(PurePosixPath, course.helpers):
@@ -103,7 +103,7 @@ def _doctest_jobs(course: Course, names: Sequence[str], timeout: float) -> Itera
             yield Job(f"{LESSONS}/{helper}", (step,), timeout, depth=len(parts) - 1)
 
 
-def _doctest_problems(job: Job, run: Run) -> list[Problem]:
+def doctest_problems(job: Job, run: Run) -> list[Problem]:
     faults = [run.halt] if run.halt else []
     for seen in run.observations:
         faults += [(line, fault) for line, fault in seen.doctests if fault]

@@ -43,5 +43,6 @@ export function answerBox(source, work) {
   };
   form.dataset.solved = false;
   if (input.value) judge(); // Judged afresh, in case the lesson's answer has changed.
-  (source.parentElement.matches("p") ? source.parentElement : source).replaceWith(form);
+  const parent = source.parentElement;
+  (parent.matches("p") && parent.textContent === source.textContent ? parent : source).replaceWith(form);
 }

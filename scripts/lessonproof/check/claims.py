@@ -121,7 +121,7 @@ def _fraction(mark: Mark, text: str) -> Numeral | None:
 
 
 def _literals(node: ast.AST) -> Iterator[Fraction]:
-    """The numbers that an expression states. An index or an axis only says where to look."""
+    """The numbers that an expression states. An index, an axis or a count of places is not one."""
     match node:
         case ast.Constant(int() | float() as value) if type(value) is not bool and value < math.inf:
             yield Fraction(repr(value))
@@ -130,6 +130,8 @@ def _literals(node: ast.AST) -> Iterator[Fraction]:
         case ast.Subscript(whole, part):
             yield from _literals(whole)
             yield from _literals(part) if isinstance(part, ast.Compare) else ()
+        case ast.Call(ast.Name("round"), [rounded, _]):
+            yield from _literals(rounded)
         case ast.keyword("axis"):
             return
         case _:

@@ -40,8 +40,9 @@ def lab_html(html: str, lesson: Lesson, cells: Sequence[CellHtml], store: Store)
 
 
 def _is_notebook_cell(cell: Cell) -> bool:
+    at_top = not (cell.fence.nested or cell.fence.prefix)
     ordinary = not cell.options.keys() & {"varies", "title", "linenums", "hl_lines"}
-    return cell.language == "python" and cell.is_runnable and ordinary and not cell.fence.nested
+    return cell.language == "python" and cell.is_runnable and ordinary and at_top
 
 
 def _drawn(ipynb: bytes) -> str:

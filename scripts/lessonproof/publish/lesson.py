@@ -52,6 +52,7 @@ class Publication:
 
     def finished(self, html: str, store: Store) -> str:
         """The page, from the HTML that its Markdown became."""
+        html = page.with_plain_attributes(html)
         title, end, rest = html.rpartition("</h1>") if html.count("</h1>") == 1 else ("", "", html)
         html = title + end + self.summary + rest
         if self.lesson.kind == "lab":

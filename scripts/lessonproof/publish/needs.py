@@ -33,7 +33,9 @@ def helpers_of(course: Course, checked: Checked, cells: Iterable[Cell]) -> list[
         if tag[1] in lines and tag[0] != "mark"
         for name in seen.helpers
     }
-    found &= set(course.helpers)
+    # A folder that was listed is needed whole, unless it is one that holds lessons.
+    listed = tuple(f"{name}/" for name in found if not f"{folder}/".startswith(f"{name}/"))
+    found = {name for name in course.helpers if name in found or name.startswith(listed)}
     unread = [*map(code_of, lines.values()), *_sources(course, found)]
     while unread:
         new = set(_named(unread.pop(), folder, course.helpers)) - found

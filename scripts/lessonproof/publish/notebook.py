@@ -4,7 +4,6 @@ import base64
 import html
 import json
 import re
-import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -107,7 +106,7 @@ def notebook(
 
 
 def _dollars(formula: Formula) -> str:
-    tex = " ".join(formula.tex.split())
+    tex = " ".join(re.sub(r"(?<!\\)%.*", "", formula.tex).split())
     return f"$${tex}$$" if formula.display else f"${tex}$"
 
 
@@ -130,30 +129,33 @@ def _cells(cell: Cell, checked: Checked) -> Any:
 
 
 def _friendly_checks(code: str) -> str:
-    """In a function, so that their names stay their own, and an unsolved stub stops nothing."""
+    """As on the page, their names stay their own, and an unsolved stub stops nothing."""
+    quoted = repr(code) if "'''" in code else f"r'''\n{code}\n'''"
     return (
-        f"def check():\n{textwrap.indent(code, '    ')}\n\n\n"
-        "try:\n    check()\n"
+        f"_checks = {quoted}\n"
+        "try:\n"
+        "    exec(_checks, dict(globals()))\n"
         '    print("All checks pass.")\n'
-        "except Exception as error:\n"
-        '    print("Not yet:", error)'
-    ).replace("check()", "_check()")
+        "except Exception as _error:\n"
+        '    print("Not yet:", _error)'
+    )
 
 
 def _without_panels(markdown: str) -> Iterator[str]:
     """Jupyter has no admonitions, so they become bold titles and <details> elements."""
     panels: list[tuple[int, bool]] = []  # each one's indentation, and whether it is collapsed
-    for line in [*markdown.expandtabs(4).split("\n"), "."]:
+    for line in [*markdown.expandtabs(4).split("\n"), _SLOT]:  # The last line closes them all.
         while panels and line.strip() and len(line) - len(line.lstrip()) < panels[-1][0] + 4:
-            if panels.pop()[1]:
-                yield from ("", "</details>", "")
+            depth, collapsed = panels.pop()
+            yield from ("", " " * (depth - 4 * len(panels)) + "</details>", "") if collapsed else ()
         panel = _PANEL.match(line)
         if panel:
             title, collapsed = panel[4] or panel[3].strip().capitalize(), "?" in panel[2]
-            yield f"<details><summary>{title}</summary>" if collapsed else f"**{title}**"
+            heading = f"<details><summary>{title}</summary>" if collapsed else f"**{title}**"
+            yield panel[1][4 * len(panels) :] + heading
             yield ""
             panels.append((len(panel[1]), collapsed))
-        elif line != ".":
+        elif line != _SLOT:
             yield line[4 * len(panels) :]
 
 

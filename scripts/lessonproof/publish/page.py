@@ -50,17 +50,23 @@ class FormulaSlots:
         return _FORMULA_SLOT.sub(lambda slot: self.html[int(slot[1])], html)
 
 
+def with_plain_attributes(html: str) -> str:
+    """Markdown escapes a slot that stands in an image's alt text or a title."""
+    return re.sub(r"&lt;span data-tex=\d+&gt;(.*?)&lt;/span&gt;", r"\1", html)
+
+
 def lesson_markdown(lesson: Lesson, formulas: FormulaSlots, answers: Sequence[str]) -> str:
     starts = line_starts(lesson.source)
 
-    def block(fence: Fence, lines: list[str]) -> Edit:
-        text = "\n".join(fence.prefix + line for line in ["", *lines, ""])
-        return starts[fence.line], starts[fence.last_line + 1] - 1, text
+    def block(fence: Fence, lines: list[str], until: Fence | None = None) -> Edit:
+        # Blank lines would end a tight list or a footnote, so an indented block gets none.
+        lines = (lines or [""]) if fence.prefix else ["", *lines, ""]
+        text = "\n".join(fence.prefix + line for line in lines)
+        return starts[fence.line], starts[(until or fence).last_line + 1] - 1, text
 
     edits = list(prose_edits(lesson, lambda passage: passage_edits(passage, formulas.slot)))
     for number, cell in enumerate(lesson.cells):
-        edits.append(block(cell.fence, [f"<span data-slot={number}></span>"]))
-        edits += [block(cell.output, [])] if cell.output else []
+        edits.append(block(cell.fence, [f"<span data-slot={number}></span>"], cell.output))
     edits += [block(fence, fenced(fence.header, fence.body)) for fence in lesson.listings]
     for answer, box in zip(lesson.answers, answers, strict=True):
         if answer.fence.scope:  # It may use the solution's names, but is shown above it.

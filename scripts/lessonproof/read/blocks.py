@@ -44,15 +44,17 @@ Block = Fence | Prose | Unreadable
 
 _FENCE = re.compile(r"(?P<ticks>`{3,}+|~{3,}+)(?P<header>(?:\"[^\"]*\"|[^`])*+)$")
 _QUOTE = re.compile(r" {0,3}> ?")
-_ITEM = re.compile(r" {0,3}(?:[-*+]|\d{1,3}[.)])[ \t]+")
+_ITEM = re.compile(r" {0,3}(?:[-*+]|\d{1,3}\.|\d\d?\))[ \t]+")
 _NOTE = re.compile(r" {0,3}(?:\[\^[^\]]+\]:[ \t]*|:[ \t]+)")
 _PANEL = re.compile(r"(?:!!!|(?P<collapsed>\?\?\?\+?)|===[+!]*(?= +\")) ?(?:[\w -]*)(?=\"|$)")
 _HEADING = re.compile(r"#{1,6}(?!#)(?=[\s\D])")
 _RULE = re.compile(r" {0,3}(?:=+|-+|(?:[-*_] *){3,}) *$")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+$")
 _DETAILS = re.compile(r"`[^`]*`|<(/?)details\b", re.IGNORECASE)
 _SLASHES = re.compile(r"/{3,} *(?P<name>[\w-]*)")
 _HOLDS = (
-    (re.compile(r"<!--(?!.*-->)"), re.compile(r"-->"), True),
+    (re.compile(r"^\s*<!--(?!.*-->)"), re.compile(r"-->"), True),
+    (re.compile(r"<!--(?!.*-->)"), re.compile(r"-->"), False),
     (re.compile(r"^\s*<(script|style)\b(?!.*</\1>)"), re.compile(r"</(?:script|style)>"), True),
     (re.compile(r"^(?:(?!\$\$).)*\$\$(?!.*\$\$)"), re.compile(r"\$\$"), False),
     (re.compile(r"^\s*\\\[(?!.*\\\])"), re.compile(r"\\\]"), False),
@@ -100,6 +102,7 @@ class _Scanner:
         self.containers: list[_Container] = []
         self.tagged: list[_Container] = []  # <details> and /// blocks, which indent nothing
         self.prose: list[str] = []
+        self.in_table = False
         self.prose_line = 0
         self.prose_scope: Scope = ()
 
@@ -135,6 +138,7 @@ class _Scanner:
         self.at += 1
         depth, rest = self.inside_containers(line)
         if not rest.strip():
+            self.in_table = False
             return self.end_prose()
         left = self.containers[depth:]
         in_list = any(container.kind == "item" for container in self.containers)
@@ -178,7 +182,8 @@ class _Scanner:
             kind = "collapsed" if panel["collapsed"] else "panel"
             self.containers.append(_Container(kind, self.at))
         else:
-            if rest.lstrip().startswith("|") or self.follow_tags(rest):
+            self.in_table = self.in_table or bool(_TABLE_RULE.match(rest))
+            if self.follow_tags(rest) or self.in_table:
                 self.end_prose()
             self.add_prose(rest)
             self.hold_open_construct(rest)
@@ -198,7 +203,7 @@ class _Scanner:
 
     def hold_open_construct(self, rest: str) -> None:
         """Take in the rest of a comment or formula, whose lines may look like other blocks."""
-        visible = re.sub(r"`[^`]*`", "", rest)
+        visible = re.sub(r"(`+).+?\1|\\[<$]", "x", rest)
         for opener, closer, spans_blanks in _HOLDS:
             if not opener.search(visible):
                 continue

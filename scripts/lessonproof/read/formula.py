@@ -11,6 +11,7 @@ from lessonproof.read.tex import Node, Nodes, lone_number, numerals_in, parse_te
 Fault = tuple[int, str]  # an offset in the passage, and a message
 
 _RELATIONS = {"=", "≈", "<", "~"}
+_GAPS = ("&", r"\\", ";")
 _ROW_LAYOUTS = ("align", "gather", "split", "equation", "multline")
 
 
@@ -66,7 +67,8 @@ def read_formula(
         for n in numerals_in(nodes)
         if not any(whole.start < n.end < whole.end for whole in ratios)
     ]
-    worded = {n.end for node in nodes if node.kind == "text" for n in numerals_in(node.children)}
+    words = (node for node in _flattened(nodes) if node.kind == "text")
+    worded = {number.end for node in words for number in numerals_in(node.children)}
     due = [n for n in numerals if n.decimal or n.end in results or n.end in worded]
     return Formula(*outer, tex, display, tuple(numerals), tuple(due), chains)
 
@@ -92,37 +94,44 @@ def _flattened(nodes: Nodes) -> Nodes:
 
 
 def _statements(nodes: Nodes) -> Iterator[_Statement]:
-    current = _Statement()
+    current, gap = _Statement(), list[str]()
     for index, node in enumerate(nodes):
         side = current.sides[-1]
+        is_remark = gap and node.kind == "text" and _ends_row(nodes[index + 1 : index + 2])
+        if node.kind in _GAPS or is_remark:
+            gap.append(node.kind)
+            continue
+        is_unit = node.kind == "text" and _is_data(side)
+        if node.kind in (",", ".") or is_unit or (gap and not _carries_on(side, gap, node.kind)):
+            yield current
+            current = _Statement()
+        gap = []
         if node.kind in _RELATIONS:
             if side or not current.relations:  # "a = \\ = b" repeats its sign
                 current.sides.append(())
                 current.relations.append(node.kind)
-        elif node.kind in ("&", r"\\", ";") and _carries_on(side, nodes[index + 1 : index + 6]):
-            continue
-        elif node.kind in ("&", r"\\", ";", ",", ".") or (node.kind == "text" and _is_data(side)):
-            yield current
-            current = _Statement()
-        else:
+        elif node.kind not in (",", ".") and not is_unit:
             current.sides[-1] += (node,)
     yield current
 
 
-def _carries_on(side: Nodes, ahead: Nodes) -> bool:
-    """Whether a row break or a gap falls inside a statement."""
-    kinds = [node.kind for node in ahead]
-    following = next((kind for kind in kinds if kind not in ("&", r"\\", ";")), "")
+def _ends_row(ahead: Nodes) -> bool:
+    return not ahead or ahead[0].kind == r"\\"
+
+
+def _carries_on(side: Nodes, gap: list[str], following: str) -> bool:
+    """Whether row breaks and wide spaces fall inside a statement."""
     if not side or side[-1].kind in ("+", "-", "*", "/") or following in {*_RELATIONS, "+", "*"}:
         return True
-    return following == "-" and kinds[0] in ("&", ";")
+    # A minus that is not indented may start a new statement.
+    return following == "-" and gap not in ([";"], [r"\\"])
 
 
 def _one_number(side: Nodes) -> Numeral | None:
     if len(side) > 2 and side[-2].kind == "/":
         top, bottom = lone_number(side[:-2]), side[-1].numeral
         return ratio(top.start, bottom.end, top, bottom) if top and bottom else None
-    return lone_number(side[1:] if side and side[0].kind in ("±", r"\$") else side)
+    return lone_number(side[1:] if side and side[0].kind == "±" else side)
 
 
 def _data(side: Nodes) -> list[Numeral] | None:
@@ -142,9 +151,23 @@ def _is_data(side: Nodes) -> bool:
     return _data(side) is not None or arithmetic.understand(side) is not None
 
 
+def _has_symbols(nodes: Nodes) -> bool:
+    for node in nodes:
+        if node.kind in ("{}", "brackets", "env", "frac", "sqrt", "^"):
+            if _has_symbols(node.children):
+                return True
+        elif node.kind not in ("number", "text", r"\circ", r"\\", *"+-*/±&,°"):
+            return True
+    return False
+
+
 def _results(statement: _Statement) -> Iterator[Numeral]:
     for index, side in enumerate(statement.sides):
         numbers = _data(side) or []
+        # What a statement arrives at is a result even if it cannot be evaluated: 200 ± 15, or 45°.
+        is_last = index == len(statement.sides) - 1
+        if not numbers and is_last and not _has_symbols(side) and not _is_data(side):
+            numbers = list(numerals_in(side))
         around = set(statement.relations[max(index - 1, 0) : index + 1])
         interval = len(numbers) == 2 and side[0].kind == "brackets" and not around & {"=", "≈"}
         structure = {"0"} if len(numbers) == 1 else set()

@@ -58,7 +58,7 @@ def read_header(header: str) -> tuple[str, dict[str, str], list[str]]:
         advice = "Write ```python for code, ```output for what it prints, or ```text."
         return "", {}, [f"this block has no language that can be read. {advice}"]
     close = get_close_matches(language, _OPTIONS, 1, 0.8) if language != "cython" else []
-    if close or _OTHER_PYTHON.fullmatch(language):
+    if close or ".python" in options or _OTHER_PYTHON.fullmatch(language):
         meant = close[0] if close else "python"
         return "", {}, [f"a ```{written} block would not be checked. Write ```{meant}."]
     return language, options, []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from lessonproof.read.formula import Fault, Formula, read_formula
-from lessonproof.read.numerals import Numeral, find_numerals
+from lessonproof.read.numerals import SIGN, Numeral, find_numerals
 
 Span = tuple[int, int]
 
@@ -57,11 +57,15 @@ _PIECE = re.compile(
 _LINK = re.compile(
     r"""\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*+)\]
         (?P<tail> \(\s*(?:<(?P<angled>[^<>]*)>|(?P<address>(?:[^()"]|\([^()]*\))*?))
-                    \s*(?:"(?P<title>[^"]*)"\s*)?\)
-                | \[(?!\^|[\d.,\s]+\])[^\[\]]*\] | (?<![\d.]\])\[\d+\] )""",
+                    (?:\s+(?P<title>"[^"]*"|'[^']*'))?\s*\) )""",
     re.VERBOSE,
 )
-_DEFINITION = re.compile(r"^ *\[(?!\^)[^\[\]]+\]: *<?(?P<address>[^\s<>]+)>?(?: +\".*\")? *$", re.M)
+_REFERENCE_LINK = re.compile(r"(?:\[(?P<label>[^\[\]]*)\])?\[(?P<name>[^\[\]]+)\]")
+DEFINITION = re.compile(
+    r"""^\ *\[(?!\^)(?P<name>[^\[\]]+)\]:\ *<?(?P<address>[^\s<>]+)>?
+        (?P<title>\ +["'(].*["')])?\ *$""",
+    re.MULTILINE | re.VERBOSE,
+)
 _ATTRIBUTE = re.compile(r"""\b(alt|title|src|href)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 _NOT_PROSE = re.compile(
     r"""(?:https?://|www\.|doi:|arXiv:|localhost:)[^\s<>\x00\x01|]+ | (?<![\w.+-])[\w.+-]+@\w[\w.-]+
@@ -71,27 +75,35 @@ _NOT_PROSE = re.compile(
 _ATTRIBUTE_LIST = re.compile(
     r"(?:(?<=[\x00\x01*_])|(?<=\s)(?=\{[^{}]*\}\s*$))\{:?\s*(?:[.#][A-Za-z]|[a-z-]{2,}=)[^{}\n]*\}"
 )
-_SCRIPT_DIGITS = re.compile(r"(?<=[^\W\d])<su[bp]>\d+</su[bp]>")
+_SCRIPT_DIGITS = re.compile(r"(?<=[^\W\d])(?:<su[bp]>\d+</su[bp]>|\^\d+\b(?!\.\d))")
+_POWER_OF_TEN = re.compile(r"(?<=\b10)<sup>([-−+]?\d+)</sup>")
+_SIGN_BEFORE = re.compile(rf"{SIGN}[*_]*\Z")
 _ENTITY = re.compile(r"&#?\w+;")
 _COUNTED = r"(?:(?i:lab|lesson|problem)|Step|Route|Figure|Table|Chapter|Section)"
 _WHOLE = r"\d+(?![.,]?\d|\s?%)"
 _REFERENCE = re.compile(
     rf"\b{_COUNTED}(?:\s+{_WHOLE}|s\s+{_WHOLE}(?:\s*(?:,?\s(?:and|or|to)|[,–-])\s*{_WHOLE})*)"
 )
-_HEADING_NUMBER = re.compile(r"\s*[1-9]\d?(?:\.\d\d?)*[.):]?\s")
+_HEADING_NUMBER = re.compile(r"\s*[1-9]\d?(?:\.\d\d?)*[.):]?\s+(?![a-z])")
 
-_UNIT = r"(?:[^\W\d_]{1,5}|[°×²³])?"
+_UNIT = r"(?:°?[^\W\d_]{1,5}|[°×²³])?"
 _BEFORE_MARK = re.compile(rf"{_UNIT}[*_~^=)\]\x01]*\s*[*_\x01]*")
 _IN_LIST = re.compile(
     rf"{_UNIT}[*_)\]\x01\s]*(?:(?:,\s+)?(?:\b(?:and|or|to|by|then)\b\s?){{1,2}}|[,;:/×x–—→±-])"
     r"[*_(\[\x01\s\\$€£₹]*"
 )
-_SENTENCE_END = re.compile(r"[.!?;]\s|\|")
+_SENTENCE_END = re.compile(r"[.!?]\s+(?![a-z])|[;|]")
 
 
 @lru_cache(maxsize=8192)
-def read_passage(text: str, is_label: bool = False, terms: tuple[str, ...] = ()) -> Passage:
-    """A label is a heading or alt text, where only decimals need accounting for."""
+def read_passage(
+    text: str,
+    is_label: bool = False,
+    terms: tuple[str, ...] = (),
+    references: frozenset[str] = frozenset(),
+) -> Passage:
+    """A label is a heading or alt text, where only decimals need accounting for. `references`
+    are the names that the page defines for its links."""
     prose = list(text)
     marks: list[Mark] = []
     formulas: list[Formula] = []
@@ -116,7 +128,11 @@ def read_passage(text: str, is_label: bool = False, terms: tuple[str, ...] = ())
         elif kind in ("display", "bracketed", "environment", "round", "inline"):
             outer = (piece.end() - len(piece[0].lstrip()), piece.end())
             display = kind not in ("round", "inline")
-            formulas.append(read_formula(text, outer, piece.span(kind), display))
+            formula = read_formula(text, outer, piece.span(kind), display)
+            formulas.append(_signed(formula, "".join(prose[max(outer[0] - 5, 0) : outer[0]])))
+            if percent := re.search(r"\d%", piece[0]):
+                message = r"in a formula, % starts a comment. Write \% for per cent."
+                faults.append((piece.start() + percent.start(), message))
         elif kind == "escape" and piece[0] == r"\$":
             prose[piece.start() : piece.end()] = piece[0]
         elif kind == "stray":
@@ -138,14 +154,23 @@ def read_passage(text: str, is_label: bool = False, terms: tuple[str, ...] = ())
             links += [link.span(group) for group in ("angled", "address") if link[group]]
             if link["title"]:
                 show_as_label(link.span("title"))
-    for definition in _DEFINITION.finditer("".join(prose)):
+    for definition in DEFINITION.finditer("".join(prose)):
         hide(definition.span(), OPAQUE)
         links.append(definition.span("address"))
+        if definition["title"]:
+            show_as_label(definition.span("title"))
+    for link in _REFERENCE_LINK.finditer("".join(prose)):
+        if link["name"].lower() in references:
+            labels.append(link.span())
     for found in _SCRIPT_DIGITS.finditer(text):
         hide(found.span(), OPAQUE)
+    for found in _POWER_OF_TEN.finditer(text):
+        prose[found.start() : found.end()] = f"^{found[1]}".ljust(len(found[0]), CLEAR)
     for pattern, filler in ((_NOT_PROSE, OPAQUE), (_ATTRIBUTE_LIST, CLEAR)):
         for found in pattern.finditer("".join(prose)):
             hide(found.span(), filler)
+            for attribute in _ATTRIBUTE.finditer(text, *found.span()):
+                show_as_label(attribute.span(3))
     plain = _ENTITY.sub(lambda m: html.unescape(m[0]).rjust(len(m[0]), CLEAR), "".join(prose))
 
     numerals = find_numerals(plain)
@@ -172,6 +197,17 @@ def read_passage(text: str, is_label: bool = False, terms: tuple[str, ...] = ())
     )
 
 
+def _signed(formula: Formula, before: str) -> Formula:
+    """A minus just outside a formula belongs to the number that the formula starts with."""
+    sign = _SIGN_BEFORE.search(before)
+    if not (sign and sign[0][0] != "+" and formula.numerals and formula.tex[0] in "0123456789."):
+        return formula
+    first = formula.numerals[0]
+    negative = first.negated(first.start)
+    results = tuple(negative if number == first else number for number in formula.results)
+    return replace(formula, numerals=(negative, *formula.numerals[1:]), results=results)
+
+
 def _inside(number: Numeral, spans: list[Span]) -> bool:
     return any(start <= number.start and number.end <= end for start, end in spans)
 
@@ -186,7 +222,7 @@ def _mark(span: re.Match[str]) -> Mark | None:
     if code == "given":
         return Mark(*span.span(), "given", "")
     # `=w` without its space is a mark only where it touches what it checks; `=SUM(A1)` is code.
-    touches = re.match(r"[\w$%*]", span.string[span.start() - 1 : span.start()])
+    touches = re.match(r"[^\s(\[\"'/]", span.string[span.start() - 1 : span.start()])
     if re.match(r"[=?]\s+\S", code) or (touches and re.match(r"[=?][\w(-]", code)):
         return Mark(*span.span(), code[0], code[1:].strip())
     return None

@@ -74,6 +74,8 @@ def matches(written: Numeral, value: Value) -> bool:
 
 
 GROUPED = r"[1-9]\d{0,2}(?:(?:SEP\d{3})+|(?:SEP\d\d)+SEP\d{3})(?!\d)"
+# After a word or a number, a dash is a hyphen or joins a range.
+SIGN = r"(?<![^\W_])(?<![%)\]\-–\x00])[-−–‐‑‒－+]"
 _DIGITS = GROUPED.replace("SEP", "[,\u202f\u2009]")
 _POWER = r"10(?:[⁻⁺]?[⁰¹²³⁴-⁹]+|\^[-−+]?\d+)"
 _NUMBER = re.compile(
@@ -82,7 +84,7 @@ _NUMBER = re.compile(
     | (?P<word> \d+(?:st|nd|rd|th|[dD])\b
         | \d+(?![eEx]\d+\b)[^\W\d_⁰¹²³⁴-⁹]+\d\w*
         | [^\W\d_¼-¾⅐-⅞]\w*(?:(?<=[A-Z])-\d+(?![.,]?\d|%))? )
-    | (?P<sign> (?<![\w%)\]\-–\x00])[-−–+][*_\\$€£₹\x01]* )?
+    | (?P<sign> (?:{SIGN}|(?<=\s)−\s|\A−\s)[*_\\$€£₹\x01]* )?
       (?: (?P<power>{_POWER})
         | (?P<digits> (?:{_DIGITS}|\d+)(?:\\?\.\d+)? | (?<![\w.)\]\x00])\.\d+ )
           (?: [eE](?P<exponent>[-−+]?\d+) | \s?[×x]\s?(?P<scale>{_POWER}) )?

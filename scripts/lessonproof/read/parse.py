@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import sys
 from dataclasses import replace
 from typing import cast
 
@@ -9,7 +10,7 @@ from lessonproof.problem import Problem
 from lessonproof.read.blocks import Fence, Prose, Unreadable, read_blocks
 from lessonproof.read.front_matter import read_front_matter
 from lessonproof.read.header import read_header
-from lessonproof.read.inline import read_passage
+from lessonproof.read.inline import DEFINITION, read_passage
 from lessonproof.read.lesson import Answer, Cell, Exercise, Lesson, Text
 
 MOST_BYTES = 2_000_000
@@ -37,6 +38,7 @@ def decode(path: str, content: bytes) -> Lesson:
 def parse(path: str, source: str) -> Lesson:
     meta, body_line, faults = read_front_matter(source)
     terms = tuple(cast(list[str], meta.get("terms", [])))
+    links = frozenset(found["name"].lower() for found in DEFINITION.finditer(source))
     cells: list[Cell] = []
     texts: list[Text] = []
     answers: list[Answer] = []
@@ -53,7 +55,7 @@ def parse(path: str, source: str) -> Lesson:
             faults.append((block.line, block.message))
             continue
         if isinstance(block, Prose):
-            passage = read_passage(block.text, block.heading, terms)
+            passage = read_passage(block.text, block.heading, terms, links)
             texts.append(Text(block.line, block.offset, block.scope, passage, block.heading))
             cell_above = follows_cell and bool(re.fullmatch(r"(?s)\s*<!--.*-->\s*", block.text))
             continue
@@ -123,6 +125,8 @@ def _answer_faults(answer: Answer) -> Faults:
         number = mark.targets[0] if mark and mark.kind == "=" and len(mark.targets) == 1 else None
         if not mark or not number or words[: number.start].strip():
             return [*faults, (text.line, shape)]
+        if number.value is None or abs(number.value) > sys.float_info.max:
+            return [*faults, (text.line, f"{number.text} is too large for an answer box.")]
         right = answer.lines[0].passage.marks[0].targets[0]
         if index and not words[mark.end :].strip():
             faults.append((text.line, "this wrong answer has no hint. Write one after its mark."))

@@ -36,7 +36,7 @@ _SYNONYMS = {
     "≈": r"\approx \simeq ≃",
     "<": r"> \lt \gt \le \leq \leqslant \ge \geq \geqslant \ll \gg \lesssim \gtrsim ≤ ≥",
     "~": r"\ne \neq ≠ \to → \rightarrow \leftarrow ← \gets \mapsto \sim \propto \equiv \coloneqq"
-    r" \in ∈ \notin",
+    r" \in ∈ \notin \cong \longrightarrow \longleftarrow \triangleq \doteq \leadsto",
     ";": r"\quad \qquad \Rightarrow ⇒ \implies \iff \Leftrightarrow \Longrightarrow \therefore",
     "…": r"\dots \ldots \cdots ...",
     "±": r"\pm \mp",
@@ -51,15 +51,17 @@ _WRAPPERS = {r"\boxed", r"\mathbf", r"\boldsymbol", r"\bm", r"\mathrm", r"\mathi
 _WRAPPERS |= {r"\mathtt", r"\underline", r"\underbrace", r"\overbrace"}
 
 _LAYOUT = re.compile(
-    r"""(?: \s | ~ | \\[,;:!\s] | %(?=[ ]*[A-Za-z]).*
+    r"""(?: \s | ~ | \\[,;:!\s] | %.* | \\\$ | \\qquad\s*\(\d+\)(?=\s*(?:\\\\|\Z))
+      | \\(?:def|renewcommand)\{?\\arraystretch\}?\{[^{}]*\} | \\rule(?:\{[^{}]*\}){2}
       | \\(?:left|right)\. | \\(?:left|right|[bB]igg?[lrm]?|(?:display|text)style|nonumber|notag
-          |thinspace|enspace|limits|hline)(?![A-Za-z])
+          |thinspace|enspace|limits|hline|checkmark|bf|rm|it|small|[lL]arge|[hH]uge)(?![A-Za-z])
       | \\(?:tag\*?|label|color|textcolor|hspace\*?|[hv]?phantom)\s*\{[^{}]*\}
       | \\m?kern\s*-?[\d.]+\s*[a-z]{2} )*""",
     re.VERBOSE,
 )
 _TOKEN = re.compile(
-    r"""(?P<text> \\(?:text(?:rm|bf|it|tt|sf)?|operatorname\*?|mbox)\s*\{(?P<words>[^{}]*)\} )
+    r"""(?P<text> \\(?:text(?:rm|bf|it|tt|sf)?|operatorname\*?|mbox|mathrm(?!\{[de]\}))
+          \s*\{(?P<words>[^{}]*)\} )
       | \\begin\{array\}\s*\{[^{}]*\} | \\(?:begin|end)\{[A-Za-z*]+\}
       | \\mathbf\s*(?:\{[01]\}|[01](?![\d.])) | (?P<row> \\\\(?:\[[^\]]*\])? )
       | (?P<raised> [⁻⁺]?[⁰¹²³⁴-⁹]+ ) | \\[A-Za-z]+ | \\. | \.\.\. | . """,
@@ -79,12 +81,15 @@ _BRACKETED_NUMBER = _number_pattern(r"(?:\{,\}|\\,|,\\!|,(?=0))")
 
 def parse_tex(text: str, start: int, end: int) -> Nodes:
     """The tree of `text[start:end]`. Malformed TeX gives some tree; KaTeX reports the typo."""
-    return _Reader(text, start, end).sequence(set())
+    reader = _Reader(text, start, end)
+    nodes = reader.sequence(set())
+    return (*reader.labels, *nodes)
 
 
 class _Reader:
     def __init__(self, text: str, start: int, end: int) -> None:
         self.text, self.at, self.end = text, start, end
+        self.labels: list[Node] = []  # of braces, each as a statement of its own
 
     def peek(self) -> re.Match[str] | None:
         layout = _LAYOUT.match(self.text, self.at, self.end)
@@ -125,14 +130,14 @@ class _Reader:
             moved = [replace(n, start=n.start + offset, end=n.end + offset) for n in found]
             if len(found) == 1 and found[0].text == token["words"].strip():
                 return _number(moved[0])
-            kind, children = "text", tuple(map(_number, moved))
+            kind, children = "text", tuple(_number(n) for n in moved if n.text != "0")
         elif token["raised"]:
             power = token[0].translate(SUPERSCRIPTS)
             inner = parse_tex(power, 0, len(power))
             kind, children = "^", (Node("{}", start, self.at, inner),)
         elif kind == "{":
             kind, children = "{}", self.enclosed({"}"})[0]
-            if len(children) == 1 and children[0].numeral:
+            if len(children) == 1 and (children[0].numeral or children[0].kind in "+-"):
                 return replace(children[0], start=start, end=self.at)
         elif kind in _OPENERS:
             children, closer = self.enclosed(_CLOSERS)
@@ -155,7 +160,7 @@ class _Reader:
         elif kind in _WRAPPERS:
             inner_node = self.argument()
             if "brace" in kind and (label := self.peek()) and label[0] in "^_":
-                self.atom(label)
+                self.labels += [*self.atom(label).children, Node(",", start, start)]
             return inner_node
         return Node(kind, start, self.at, children, name=name)
 
@@ -195,6 +200,10 @@ def _joined(nodes: list[Node], text: str) -> Nodes:
             top, bottom = (lone_number((child,)) for child in node.children)
             if top and bottom and (fraction := ratio(node.start, node.end, top, bottom)):
                 node = _number(fraction)
+        elif node.kind == "…" and last and last.decimal:
+            continue
+        elif node.name == "()" and out and out[-1].kind == "-" and len(node.children) == 1:
+            node = replace(node.children[0], end=node.end) if node.children[0].numeral else node
         elif node.kind == "%" and last and re.fullmatch(r"[\d.]+", last.text):
             out.pop()
             node = _number(numeral(last.start, node.end, last.text + "%", last.text, percent=True))

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from lessonproof.course import Course, files_under
-from lessonproof.run.records import Job, Run
+from lessonproof.course import Course, empty_folders, files_under
+from lessonproof.run.records import ALL_NAMES, Job, Run
 from lessonproof.store import Store, digest, fingerprint, stamp
 
 
@@ -53,11 +53,13 @@ def progress(total: int, verb: str = "ran") -> Callable[[Job], None]:
 
 def _helpers(course: Course) -> str:
     names = sorted(set(files_under(course.source)) - set(course.lessons))
-    return digest([(name, fingerprint(course.source / name)) for name in names])
+    contents = [(name, fingerprint(course.source / name)) for name in names]
+    return digest(contents, empty_folders(course))
 
 
 def _environment(run: Run) -> str:
-    return digest([os.environ.get(name) for name in run.inputs.environment])
+    read = run.inputs.environment
+    return digest([os.environ.get(name) for name in read], ALL_NAMES in read and sorted(os.environ))
 
 
 def _is_complete(job: Job, run: Run) -> bool:

@@ -7,7 +7,7 @@ import tempfile
 import threading
 from pathlib import Path
 
-from lessonproof.course import CACHE, LESSONS, Course
+from lessonproof.course import CACHE, LESSONS, Course, empty_folders
 from lessonproof.run.records import Job
 from lessonproof.store import SMALL_FILE, digest, stamp
 
@@ -24,6 +24,7 @@ class Mirrors:
             for name in course.helpers
             if (course.source / name).stat().st_size > SMALL_FILE
         }
+        self.empty = empty_folders(course)
         self._lock = threading.Lock()
 
     def build(self, job: Job, root: Path) -> tuple[Path, Path]:
@@ -31,6 +32,8 @@ class Mirrors:
         mirror = root / LESSONS
         folder = root / Path(job.path).parents[job.depth] if job.files is None else mirror
         folder.mkdir(parents=True)
+        for empty in self.empty if job.files is None else ():
+            (mirror / empty).mkdir(parents=True, exist_ok=True)
         everything = [(name, name) for name in self.course.helpers]
         for place, name in everything if job.files is None else job.files:
             (mirror / place).parent.mkdir(parents=True, exist_ok=True)

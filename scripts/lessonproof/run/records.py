@@ -7,6 +7,7 @@ from typing import Literal
 MOST_CELL_OUTPUT = 1_000_000
 MOST_LESSON_OUTPUT = 2_000_000
 FLOOD = "this cell printed more than the limit of 1 MB. Print less."
+ALL_NAMES = "="  # No variable has this name. It stands for the list of their names.
 
 Tag = tuple[str, int, int]  # what a step is for, and two numbers that say whose it is
 Numbers = tuple[int | float | Fraction, ...]

@@ -1,11 +1,12 @@
 """Inside a worker: note what the lesson reads, and keep it from writing to its sources."""
 
 import os
+import stat
 import sys
 import sysconfig
 from typing import Any
 
-from lessonproof.run.records import Inputs
+from lessonproof.run.records import ALL_NAMES, Inputs
 from lessonproof.store import fingerprint, stamp
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -19,6 +20,8 @@ def _folders(*paths: str) -> tuple[str, ...]:
 
 class Tracker:
     def __init__(self, scratch: str, mirror: str, protected: tuple[str, ...]) -> None:
+        """The first of `protected` is the real lessons_src/, for which `mirror` stands in."""
+        self.stand_in, self.course = os.path.dirname(mirror), os.path.dirname(protected[0])
         self.mirror = os.path.join(mirror, "")
         self.protected = _folders(*protected)
         self.ignored = (*_folders(scratch), "/proc/", "/sys/", "/dev/")
@@ -39,6 +42,27 @@ class Tracker:
                 variables.add(os.fsdecode(name))
                 return super().__getitem__(name)
 
+            def __iter__(self) -> Any:
+                variables.add(ALL_NAMES)
+                return super().__iter__()
+
+        real_stat = os.stat
+
+        def watched_stat(path: Any, **options: Any) -> os.stat_result:
+            """Python announces no event for asking whether a file exists, or how large it is."""
+            is_plain = not isinstance(path, int) and options.get("dir_fd") is None
+            status = None
+            try:
+                return (status := real_stat(path, **options))
+            finally:
+                # Asking after a folder is no use of what it holds.
+                if is_plain and not self.busy and not (status and stat.S_ISDIR(status.st_mode)):
+                    self.note(os.path.abspath(os.fsdecode(path)))
+
+        for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            if real_stat in abilities:
+                abilities.add(watched_stat)
+        os.stat = watched_stat
         os.environ.__class__ = WatchedEnvironment
         sys.addaudithook(self.audit)
 
@@ -49,7 +73,10 @@ class Tracker:
                     folder, name = os.path.split(os.path.abspath(os.fsdecode(path)))
                     self.refuse_if_protected(os.path.join(os.path.realpath(folder), name))
         elif event in _READS and not isinstance(arguments[0], int):
-            path = os.path.abspath(os.fsdecode(arguments[0] or "."))
+            path = os.fsdecode(arguments[0] or ".")
+            if event == "sqlite3.connect":
+                path = path.removeprefix("file:").partition("?")[0]
+            path = os.path.abspath(path)
             flags = arguments[2] if event == "open" else 0
             if flags & _WRITING:
                 self.refuse_if_protected(os.path.realpath(path))
@@ -64,18 +91,21 @@ class Tracker:
             )
 
     def note(self, path: str) -> None:
-        if path.startswith(self.mirror):
+        if os.path.join(path, "").startswith(self.mirror):
             self.helpers.add(path.removeprefix(self.mirror).replace(os.sep, "/"))
-        elif path.startswith(self.packages):
-            self.libraries[path] = stamp(path)
-        elif not self.busy and not path.startswith(self.python):
-            real = os.path.realpath(path)
-            # A link in the scratch folder ends with the run; any other may be pointed elsewhere.
-            known_as = real if path.startswith(self.ignored) else path
-            if not real.startswith(self.ignored) and known_as not in self.outside:
-                self.busy = True  # Taking a fingerprint opens the file too.
-                self.outside[known_as] = fingerprint(real)
-                self.busy = False
+            return
+        if os.path.join(path, "").startswith(os.path.join(self.stand_in, "")):
+            path = self.course + path.removeprefix(self.stand_in)
+        if self.busy or path in self.outside or path.startswith(self.ignored):
+            return
+        self.busy = True  # Taking a fingerprint looks at the file too.
+        try:
+            if path.startswith(self.packages):
+                self.libraries[path] = stamp(path)
+            elif not path.startswith(self.python):
+                self.outside[path] = fingerprint(path)
+        finally:
+            self.busy = False
 
     def take_helpers(self) -> tuple[str, ...]:
         taken, self.helpers = self.helpers, set()

@@ -1,5 +1,7 @@
 """The process that runs one lesson, as one plain script would, and notes what each step did."""
 
+import __future__
+
 import ast
 import contextlib
 import faulthandler
@@ -102,6 +104,7 @@ class _Session:
     ) -> None:
         self.job, self.scratch = job, scratch
         self.places, self.environment = (*places, str(scratch)), environment
+        self.flags = 0  # A __future__ import holds for the cells below it.
         self.names = Namespaces(vars(sys.modules["__main__"]))
 
     def observe(self, index: int) -> Observation:
@@ -130,11 +133,12 @@ class _Session:
     def execute(self, step: Step, found: dict[str, Any]) -> None:
         def compiled(mode: str) -> types.CodeType:
             # Padded to its place, so that tracebacks and syntax errors point at the Markdown.
-            source = "\n" * (step.line - 1) + step.code
+            source: str | ast.Interactive = "\n" * (step.line - 1) + step.code
             if mode == "single":
-                tree = ast.Interactive(ast.parse(source, self.job.path).body)
-                return compile(tree, self.job.path, mode, dont_inherit=True)
-            return compile(source, self.job.path, mode, dont_inherit=True)
+                source = ast.Interactive(ast.parse(source, self.job.path).body)
+            code: types.CodeType = compile(source, self.job.path, mode, self.flags, True)
+            self.flags |= code.co_flags & __future__.annotations.compiler_flag
+            return code
 
         def display(value: object) -> None:
             found["echoed"] = found.get("echoed", False) or value is not None

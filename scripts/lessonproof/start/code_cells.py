@@ -17,12 +17,31 @@ _TIMED = re.compile(r"(\s*)%time\s+(.*)")
 _ONLY_FOR_JUPYTER = re.compile(r"\s*%matplotlib(?:\s+inline)?\s*(?:#.*)?")
 _RICH = re.compile(r"\bipywidgets\b|\bIPython\b|\bget_ipython\(|@interact\b")
 _DRAWS = re.compile(
-    r"\b(?:plt|sns|ax\w*(?:\[.*\])?)\.(?!rc|style|set_theme|close)\w+\(|\.(?:plot|hist)\b"
+    r"\b(?:plt|sns|ax(?:s|es|\d)?(?:\[.*\])?)\.(?!rc|style|set_theme|close)\w+\(|\.(?:plot|hist)\b"
 )
+_BOOKKEEPING = {
+    "tags",
+    "id",
+    "collapsed",
+    "scrolled",
+    "jupyter",
+    "execution",
+    "ExecuteTime",
+    "colab",
+}
+_BOOKKEEPING |= {
+    "outputId",
+    "executionInfo",
+    "vscode",
+    "editable",
+    "lines_to_next_cell",
+    "language",
+}
 _ARTIST = re.compile(r"\[?<(?:matplotlib|Axes|Figure|BarContainer|seaborn)|Text\(")
 _SILENT = re.compile(
-    r"(?:plt|sns|fig|ax\w*|warnings|logging|random|os|time)\b.*|(?:.*\.)?(?:p?print|show|append|extend"
-    r"|update|sort|seed|shuffle|set_\w+|to_csv|info|plot|hist|scatter|write|close|add|insert)"
+    r"(?:plt|sns|fig|ax|axs|axes|warnings|logging)\b.*|p?print|help|(?:np\.)?random\.(?:seed|shuffle)"
+    r"|.*\.(?:show|set_\w+|to_csv|plot|hist|scatter|sleep|chdir|makedirs)"
+    r"|(?!np\.).*\.(?:append|extend|update|sort|info|write|close|add|insert)"
 )
 
 
@@ -37,9 +56,12 @@ def code_lines(cell: Mapping[str, Any], procedures: set[str]) -> list[Line]:
                 fenced("text", source), f"the cell magic {magic[0]} cannot run in a lesson"
             )
         notes.append(f"{source.pop(0).strip()} was dropped; the rest of its cell was kept")
-    lines = _without_magics([line for line in source if not _ONLY_FOR_JUPYTER.fullmatch(line)])
+    lines = _without_magics(source)
+    metadata = {*cell["metadata"]} - _BOOKKEEPING
     if not any(text.strip() for text, _ in lines):
-        return []
+        return [("", f"an empty cell with the settings {cell['metadata']} was dropped")] * bool(
+            metadata
+        )
     code = _printing("\n".join(text for text, _ in lines), cell, procedures)
 
     header = ["python"]
@@ -54,10 +76,13 @@ def code_lines(cell: Mapping[str, Any], procedures: set[str]) -> list[Line]:
         alt = str(options.get("fig-alt") or options.get("fig-cap") or "")
         notes += [] if alt else ["this cell seems to draw a figure. Say what it shows in its alt"]
         header.append('alt="{}"'.format(" ".join((alt or "A figure").replace('"', "'").split())))
-    unused = sorted({*options, *tags} - {"eval", "fig-alt", "fig-cap", "skip-execution"})
+    unused = sorted({*options, *tags, *metadata} - {"eval", "fig-alt", "skip-execution", "title"})
     notes += [f"the cell's settings were dropped: {', '.join(unused)}"] if unused else []
     if any(re.search(r"widget|javascript|plotly|bokeh|vega", kind) for kind in kinds):
         notes.append("this cell showed a widget, which a lesson cannot. Print or draw instead")
+
+    if title := " ".join(str(cell["metadata"].get("title", "")).replace('"', "'").split()):
+        header.append(f'title="{title}"')
 
     opener, *body, closer = fenced(" ".join(header), code.split("\n"))
     rich = "widgets and IPython's displays do not work in a lesson. Print or draw instead"
@@ -95,6 +120,8 @@ def _quarto_options(source: list[str]) -> dict[str, object]:
 def _without_magics(source: list[str]) -> list[Line]:
     """Python's parser finds them, so a % in a string or in arithmetic is left alone."""
     lines = [(line, "") for line in source]
+    if len(source) == 1 and re.match(r"(?:ls|pwd)(?: -\w+)?$", source[0]):  # This parses as Python.
+        lines = [(f"!{source[0]}", "")]
     while True:
         try:
             ast.parse("\n".join(text for text, _ in lines))
@@ -102,7 +129,9 @@ def _without_magics(source: list[str]) -> list[Line]:
         except SyntaxError as error:
             index = min(error.lineno or 1, len(lines)) - 1
         text = lines[index][0]
-        if timed := _TIMED.fullmatch(text):
+        if _ONLY_FOR_JUPYTER.fullmatch(text) and text[0] == "%":
+            del lines[index]
+        elif timed := _TIMED.fullmatch(text):
             lines[index] = timed[1] + timed[2], "%time was dropped; its statement was kept"
         elif _MAGIC.match(text) and not lines[index][1]:
             indent = text[: len(text) - len(text.lstrip())]
@@ -114,7 +143,7 @@ def _without_magics(source: list[str]) -> list[Line]:
 
 
 def _printing(code: str, cell: Mapping[str, Any], procedures: set[str]) -> str:
-    code = re.sub(r"(?m)^(\s*)display\(", r"\1print(", code)
+    code = code if "display" in procedures else _display_as_print(code)
     match getattr(syntax_tree(code), "body", None):
         case [*_, ast.Expr(value) as last] if last.end_lineno and last.end_col_offset:
             lines = code.encode().split(b"\n")  # The parser counts columns in bytes.
@@ -130,9 +159,20 @@ def _printing(code: str, cell: Mapping[str, Any], procedures: set[str]) -> str:
     return code
 
 
+def _display_as_print(code: str) -> str:
+    lines = code.encode().split(b"\n")
+    for node in ast.walk(syntax_tree(code) or ast.Pass()):
+        match node:
+            case ast.Expr(ast.Call(ast.Name("display"))):
+                index = node.lineno - 1
+                lines[index] = lines[index].replace(b"display(", b"print(", 1)
+    return b"\n".join(lines).decode()
+
+
 def _displays(value: ast.expr, cell: Mapping[str, Any], procedures: set[str]) -> bool:
     if _was_run(cell):
         results = [o["data"] for o in cell["outputs"] if o["output_type"] == "execute_result"]
         return any(not _ARTIST.match(data.get("text/plain", "")) for data in results)
     called = ast.unparse(value.func) if isinstance(value, ast.Call) else ""
-    return not (called in procedures or _SILENT.fullmatch(called))
+    gives_nothing = "inplace=True" in ast.unparse(value) or ast.unparse(value) == "fig"
+    return not (gives_nothing or called in procedures or _SILENT.fullmatch(called))

@@ -21,6 +21,8 @@ from lessonproof.start.prose_cells import prose_lines
 
 # jupytext needs the Quarto program for .qmd, but its R Markdown reader knows the same chunks.
 _FORMATS = {".ipynb": "ipynb", ".md": "md:myst", ".qmd": "Rmd", ".py": "py:percent"}
+_CREDITS = ("title", "author", "date", "description")
+_SLOT = "\0"
 NEXT_STEP = (
     "Next: run `lessonproof update` to pin what the code prints. Then mark the numbers that "
     "`lessonproof check` lists, and remove `unmarked: warn`."
@@ -54,26 +56,25 @@ def convert(source: Path) -> tuple[dict[str, bytes], list[Problem]]:
     attachments: dict[str, bytes] = {}
     procedures = {name for cell in notebook.cells for name in procedures_in(cell.source)}
     meta: dict[str, object] = {"unmarked": "warn"}
-    body: list[Line] = []
+    # The prose is converted as one text, since a callout may reach around a code cell.
+    prose: list[str] = []
+    others: list[list[Line]] = []
     for index, cell in enumerate(notebook.cells):
-        header = re.fullmatch(r"---\n(.*)\n---\s*", cell.source, re.DOTALL) if not index else None
-        if cell.cell_type == "code":
-            lines = code_lines(cell, procedures)
-        elif cell.cell_type == "markdown":
+        if cell.cell_type == "markdown":
             text = _with_attachments(cell, f"{source.stem}_files/{index + 1}", attachments)
-            lines = list(prose_lines(text.strip("\n").split("\n")))
-        elif header:
-            lines = list(_title(header[1]))
-        else:
-            opener, *rest = fenced("text", cell.source.split("\n"))
-            lines = [
-                (opener, "this raw cell is kept as plain text"),
-                *((each, "") for each in rest),
-            ]
-        body += [("", ""), *lines] if lines else []
+            prose += ["", *text.strip("\n").split("\n")]
+        elif lines := _other_cell(cell, procedures, is_first=not index):
+            prose += ["", f"{_SLOT}{len(others)}"]
+            others.append(lines)
+    body: list[Line] = []
+    for line, note in prose_lines(prose):
+        indent, is_slot, number = line.partition(_SLOT)
+        inner = others[int(number)] if is_slot else [("", note)]
+        body += [
+            (indent + text if (indent + text).strip() else "", remark) for text, remark in inner
+        ]
 
-    title = notebook.metadata.get("title")
-    meta |= {"title": title} if isinstance(title, str) else {}
+    meta |= {key: value for key in _CREDITS if isinstance(value := notebook.metadata.get(key), str)}
     front = ["---", *yaml.safe_dump(meta, allow_unicode=True).splitlines(), "---"]
     everything = [*((line, "") for line in front), *body]
     text = "".join(f"{line}\n" for line, _ in everything)
@@ -84,6 +85,15 @@ def convert(source: Path) -> tuple[dict[str, bytes], list[Problem]]:
         if remark
     ]
     return {path: text.encode(), **attachments}, sorted([*notes, *parse(path, text).problems])
+
+
+def _other_cell(cell: Any, procedures: set[str], is_first: bool) -> list[Line]:
+    if cell.cell_type == "code":
+        return code_lines(cell, procedures)
+    if is_first and (header := re.fullmatch(r"---\n(.*)\n---\s*", cell.source, re.DOTALL)):
+        return list(_title(header[1]))
+    opener, *rest = fenced("text", cell.source.split("\n"))
+    return [(opener, "this raw cell is kept as plain text"), *((each, "") for each in rest)]
 
 
 def _read(source: Path) -> Any:

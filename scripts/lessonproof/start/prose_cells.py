@@ -65,6 +65,8 @@ def _block(fence: str, header: str, body: list[str]) -> Iterator[Line]:
     elif name in ("code", "code-block") or not (directive or fence[0] == ":"):
         language = ((argument if directive else header).split() or ["text"])[0]
         known = read_header(language)[0]
+        extras = [*header.split()[1:] * (not directive), *map(": ".join, settings.items())]
+        note = f"this block's options were dropped: {' '.join(extras)}" * bool(extras)
         # The notebook did not run the code in its prose, so nor does the lesson.
         lines = fenced(f"{known} no-run" if known in ("python", "pycon") else known or "text", body)
         if known in ("output", "answer") or not known:
