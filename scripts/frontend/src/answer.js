@@ -31,8 +31,8 @@ export function answerBox(source, work) {
     if (matches(right)) status.say("Correct.", "good");
     else if (hint) status.say(["Not yet. ", hint], "bad");
     else if (!values.length) status.say("Type a number, such as 0.75, −3 or 3/4.", "bad");
-    else if (right.step && matches({ ...right, step: right.step * 10 })) {
-      status.say("Close. Check your rounding, and keep more digits.", "bad");
+    else if (matches({ ...right, step: right.step * 10 || Math.abs(right.value) / 25 })) {
+      status.say("Close. Check your working, and keep more digits.", "bad");
     } else status.say("Not yet. Try again, or open the solution.", "bad");
   }
 

@@ -24,7 +24,8 @@ export function readings(typed, expectsPercent) {
   return (percent ? hundredths : expectsPercent ? [...values, ...hundredths] : values).filter(Number.isFinite);
 }
 
-/** Whether a value rounds to the published number. `step` is what its last digit is worth. */
+/** Whether a value rounds to the published number. `step` is what its last digit is worth,
+ * or 0 if the number is exact. */
 export function agrees(value, { value: published, step }) {
   const slack = step ? (step / 2) * (1 + 1e-9) : 1e-6 * (Math.min(1, Math.abs(published)) || 1);
   return Math.abs(value - published) <= slack;

@@ -8,7 +8,8 @@ from fractions import Fraction
 
 from lessonproof.problem import counted
 from lessonproof.read.arithmetic import shown
-from lessonproof.read.inline import Mark, Passage
+from lessonproof.read.inline import Passage
+from lessonproof.read.marks import Mark
 from lessonproof.read.numerals import Numeral, Value, matches, ratio
 from lessonproof.run.imports import syntax_tree
 from lessonproof.run.records import Observation

@@ -125,7 +125,9 @@ def publish(course: Course, checked: Checked, maths: Maths, at: Addresses) -> Pu
     }
     return Publication(
         lesson,
-        page.lesson_markdown(lesson, formulas, list(page.answer_boxes(lesson, formulas))),
+        page.lesson_markdown(
+            lesson, formulas, list(page.answer_boxes(lesson, checked.seen, formulas))
+        ),
         files,
         {f"{FOLDER}/{name}": course.source / name for name in sorted(published)},
         formulas,

@@ -5,11 +5,13 @@ markup, and the contents list and the search index see neither TeX nor KaTeX's d
 """
 
 import json
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
+from lessonproof.check.cells import Seen
 from lessonproof.maths import Maths
 from lessonproof.publish.cells import CellHtml
 from lessonproof.publish.edits import (
@@ -26,10 +28,11 @@ from lessonproof.publish.plain_maths import plain
 from lessonproof.read.blocks import Fence
 from lessonproof.read.formula import Formula
 from lessonproof.read.lesson import Lesson, Text
+from lessonproof.read.numerals import Numeral
 from lessonproof.store import digest
 
 CELL_SLOT = re.compile(r"<p><span data-slot=(\d+)></span></p>|<span data-slot=(\d+)></span>")
-_FORMULA_SLOT = re.compile(r"<span data-tex=(\d+)>[^<]*</span>")
+_FORMULA_SLOT = re.compile(r"<span data-tex=(\d+)>[^<]*</span>([.,:;?!)]*)")
 
 
 @dataclass
@@ -47,7 +50,12 @@ class FormulaSlots:
         return f"<span data-tex={len(self.html) - 1}>{inert}</span>"
 
     def filled(self, html: str) -> str:
-        return _FORMULA_SLOT.sub(lambda slot: self.html[int(slot[1])], html)
+        def typeset(slot: re.Match[str]) -> str:
+            formula, stop = self.html[int(slot[1])], slot[2]
+            # Otherwise a line may break between a formula and its full stop.
+            return f'<span class="lp-joined">{formula}{stop}</span>' if stop else formula
+
+        return _FORMULA_SLOT.sub(typeset, html)
 
 
 def with_plain_attributes(html: str) -> str:
@@ -87,8 +95,13 @@ def plain_page_markdown(page: Lesson, formulas: FormulaSlots) -> str:
     return applied(page.source, edits)
 
 
-def answer_boxes(lesson: Lesson, formulas: FormulaSlots) -> Iterator[str]:
+def answer_boxes(lesson: Lesson, seen: Seen, formulas: FormulaSlots) -> Iterator[str]:
     """One line of inline HTML each, so that Markdown renders the label and hints."""
+
+    def number(line: Text) -> str:
+        mark = line.passage.marks[0]
+        return _number(mark.targets[0], seen["mark", lesson.texts.index(line), mark.start].value)
+
     taken: list[str] = []
     for answer in lesson.answers:
         headings = [t for t in lesson.texts if t.heading and t.line < answer.fence.line]
@@ -96,21 +109,23 @@ def answer_boxes(lesson: Lesson, formulas: FormulaSlots) -> Iterator[str]:
         question = words(answer.label.passage, formulas.plain) if answer.label else ""
         taken.append(digest([t.passage.text.strip() for t in headings[-1:]], question)[:10])
         key = f"{taken[-1]}-{taken.count(taken[-1])}"
-        hints = "".join(_hint(text, formulas) for text in answer.lines[1:])
-        right = _number(answer.lines[0])
+        hints = "".join(_hint(text, number(text), formulas) for text in answer.lines[1:])
+        right = number(answer.lines[0])
         opening = f'<span class="lp-answer" hidden data-key="{key}" data-number="{right}">'
         yield f'{opening}<span class="lp-question">{label}</span>{hints}</span><!--answer-->'
 
 
-def _hint(line: Text, formulas: FormulaSlots) -> str:
+def _hint(line: Text, number: str, formulas: FormulaSlots) -> str:
     hint = words(line.passage, formulas.slot)[line.passage.marks[0].targets[0].end :].strip()
-    return f'<span class="lp-hint" data-number="{_number(line)}">{hint}</span>'
+    return f'<span class="lp-hint" data-number="{number}">{hint}</span>'
 
 
-def _number(line: Text) -> str:
-    number = line.passage.marks[0].targets[0]
-    step = float(number.step) if number.form == "rounded" else 0
-    fields = {"value": float(number.value or 0), "step": step, "percent": number.percent}
+def _number(written: Numeral, computed: object) -> str:
+    """Where 0.2 is the answer exactly, 0.24 must not pass for rounding to it."""
+    assert isinstance(computed, tuple) and written.value is not None
+    exact = written.form != "rounded" or math.isclose(computed[0], written.value)
+    step = 0 if exact else float(written.step)
+    fields = {"value": float(written.value), "step": step, "percent": written.percent}
     return escape(json.dumps(fields))
 
 

@@ -1,4 +1,4 @@
-"""One passage of prose: its numbers, formulas and marks, and what each mark stands after."""
+"""One passage of prose: its numbers, formulas and marks."""
 
 import html
 import re
@@ -6,22 +6,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from lessonproof.read.formula import Fault, Formula, read_formula
+from lessonproof.read.marks import Mark, attached, read_mark
 from lessonproof.read.numerals import SIGN, Numeral, find_numerals
 
 Span = tuple[int, int]
 
 # What is not prose is overwritten, character for character, so that offsets hold.
 OPAQUE, CLEAR = "\x00", "\x01"
-
-
-@dataclass(frozen=True)
-class Mark:
-    start: int
-    end: int
-    kind: str  # "=", "?" or "given"
-    expression: str
-    targets: tuple[Numeral, ...] = ()  # the formula, list or range that it stands after
-    formulas: tuple[Formula, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -86,14 +77,6 @@ _REFERENCE = re.compile(
 )
 _HEADING_NUMBER = re.compile(r"\s*[1-9]\d?(?:\.\d\d?)*[.):]?\s+(?![a-z])")
 
-_UNIT = r"(?:°?[^\W\d_]{1,5}|[°×²³])?"
-_BEFORE_MARK = re.compile(rf"{_UNIT}[*_~^=)\]\x01]*\s*[*_\x01]*")
-_IN_LIST = re.compile(
-    rf"{_UNIT}[*_)\]\x01\s]*(?:(?:,\s+)?(?:\b(?:and|or|to|by|then)\b\s?){{1,2}}|[,;:/×x–—→±-])"
-    r"[*_(\[\x01\s\\$€£₹]*"
-)
-_SENTENCE_END = re.compile(r"[.!?]\s+(?![a-z])|[;|]")
-
 
 @lru_cache(maxsize=8192)
 def read_passage(
@@ -122,7 +105,7 @@ def read_passage(
     for piece in _PIECE.finditer(text):
         kind = piece.lastgroup or ""
         hide(piece.span(), CLEAR if kind in ("comment", "tag") else OPAQUE)
-        if kind == "code" and (mark := _mark(piece)):
+        if kind == "code" and (mark := read_mark(piece)):
             marks.append(mark)
             hide(piece.span(), CLEAR)
         elif kind in ("display", "bracketed", "environment", "round", "inline"):
@@ -186,7 +169,7 @@ def read_passage(
     items: list[Numeral | Formula] = sorted([*numerals, *formulas], key=lambda item: item.start)
     return Passage(
         text,
-        tuple(_attached(mark, items, plain) for mark in marks),
+        tuple(attached(mark, items, plain) for mark in marks),
         tuple(formulas),
         tuple(number for number in due if not _inside(number, named)),
         sum(_inside(number, named) for number in due),
@@ -215,37 +198,3 @@ def _inside(number: Numeral, spans: list[Span]) -> bool:
 def _term_pattern(term: str) -> re.Pattern[str]:
     words = r"\s+".join(map(re.escape, term.split()))
     return re.compile(rf"(?<![\d.]){words}(?!\.?\d)", re.IGNORECASE)
-
-
-def _mark(span: re.Match[str]) -> Mark | None:
-    code = " ".join(line.strip() for line in span["code"].strip().split("\n"))
-    if code == "given":
-        return Mark(*span.span(), "given", "")
-    # `=w` without its space is a mark only where it touches what it checks; `=SUM(A1)` is code.
-    touches = re.match(r"[^\s(\[\"'/]", span.string[span.start() - 1 : span.start()])
-    if re.match(r"[=?]\s+\S", code) or (touches and re.match(r"[=?][\w(-]", code)):
-        return Mark(*span.span(), code[0], code[1:].strip())
-    return None
-
-
-def _attached(mark: Mark, items: list[Numeral | Formula], plain: str) -> Mark:
-    """Give a mark the run of numbers and formulas that it stands after."""
-    run: list[Numeral | Formula] = []
-    for item in reversed([item for item in items if item.end <= mark.start]):
-        gap = plain[item.end : run[0].start if run else mark.start]
-        if run:
-            joined = bool(_IN_LIST.fullmatch(gap))
-        else:  # A statement may have words between its number and its mark.
-            in_statement = mark.kind == "?" and not _SENTENCE_END.search(gap)
-            joined = in_statement or bool(_BEFORE_MARK.fullmatch(gap))
-        if not joined:
-            break
-        run.insert(0, item)
-    targets = [n for item in run for n in (item.numerals if isinstance(item, Formula) else [item])]
-    formulas = [item for item in run if isinstance(item, Formula)]
-    if run and isinstance(run[-1], Formula):
-        formulas = formulas[-1:]
-        targets = list(run[-1].numerals) if mark.kind == "given" else targets
-    elif mark.kind == "given":
-        formulas, targets = [], [item for item in run if isinstance(item, Numeral)]
-    return replace(mark, targets=tuple(targets), formulas=tuple(formulas))
