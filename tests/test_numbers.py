@@ -144,6 +144,7 @@ WRONG = [
     ("1e999999999`= w`", "is written"),
     ("$" + "(" * 2000 + "1" + ")" * 2000 + " = 1$", "too large"),
     ("$\\fraq{a}{b}$", "cannot be typeset"),
+    ("$1" + "+1" * 50_000 + " = 2$", "limit of 10,000"),
     ("$$ x", "not closed"),
 ]
 

@@ -7,12 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lessonproof.read.formula import Formula
+from lessonproof.read.formula import MOST_CHARACTERS, Formula
 from lessonproof.read.lesson import Lesson
 from lessonproof.store import Store
 
 ASSETS = Path(__file__).parent / "assets"
-MOST_CHARACTERS = 10_000
 
 _RENDER = r"""JSON.stringify(dukpy.formulas.map(([tex, displayMode]) => {
   const macros = {"\\label": "\\@firstoftwo{}{#1}"};

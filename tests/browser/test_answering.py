@@ -12,7 +12,7 @@ from support import cell
 
 LESSON = (
     cell("from helper import w\nprint(w)", output="1.92")
-    + cell("g, share, rows, third = -3.2, 0.19, 1800, 1 / 3", "hidden")
+    + cell("g, share, rows, third = -3.2, 0.1887, 1800, 1 / 3", "hidden")
     + "```pycon\n>>> round(w)\n2\n```\n\n"
     + '```answer label="Weight"\n1.92`= w`\n−3.2`= g` That is the *gradient* $g$.\n```\n\n'
     + "".join(

@@ -1,9 +1,12 @@
 """Python in the page."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 from reader import answer, open_solutions, output, press, rewrite, run
 
+from lessonproof.publish.assets import PYODIDE_CDN
 from support import MKDOCS_YML, WITH_CODE, cell
 
 LESSON = (
@@ -44,10 +47,11 @@ def test_every_lesson_reproduces_in_the_page(pyodide, course, checked, visit, na
         expected = "as the note explains" if "differs" in each.options else expected
         drew = box.locator(".lp-results img").count() > 0
         warned = box.locator(".lp-results .lp-warning").count() > 0
-        if expected not in status or (drew, warned) != (
-            "alt" in each.options,
-            "warns" in each.options,
-        ):
+        options = each.options
+        if "warns" in options and "differs" in options:  # Only the warning may be missing.
+            assert output(box).endswith("\n".join(each.output.body))
+        should_warn = "warns" in options and "differs" not in options
+        if expected not in status or (drew, warned) != ("alt" in options, should_warn):
             wrong.append(f"line {each.line}: {status}\n{output(box)}")
     assert not wrong, "\n".join(wrong)
 
@@ -75,6 +79,20 @@ def test_a_cell_runs_as_in_one_script_and_loads_only_what_it_imports(page):
     assert "12" in output(fourth)
     press(first, "Reset")
     assert "Reproduced" in run(fourth)
+
+
+def test_the_default_address_works_across_origins(project, pyodide, visit):
+    """The CDN is a mock here: its requests are answered from the folder, and never sent."""
+
+    def from_folder(route):
+        file = Path(pyodide, route.request.url.removeprefix(PYODIDE_CDN))
+        kind = "text/javascript" if file.suffix in (".js", ".mjs") else "application/octet-stream"
+        route.fulfill(path=file, content_type=kind, headers={"access-control-allow-origin": "*"})
+
+    project.page(cell("import numpy\nprint(numpy.pi > 3)", output="True"))
+    page = visit(project, "lessons/lesson/")
+    page.context.route(f"{PYODIDE_CDN}*", from_folder)
+    assert "Reproduced" in run(page.locator(".lp-cell"))
 
 
 def test_errors_name_their_line_and_output_stays_text(page):

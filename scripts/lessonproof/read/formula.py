@@ -10,6 +10,7 @@ from lessonproof.read.tex import Node, Nodes, lone_number, numerals_in, parse_te
 
 Fault = tuple[int, str]  # an offset in the passage, and a message
 
+MOST_CHARACTERS = 10_000
 _RELATIONS = {"=", "≈", "<", "~"}
 _GAPS = ("&", r"\\", ";")
 _ROW_LAYOUTS = ("align", "gather", "split", "equation", "multline")
@@ -48,7 +49,8 @@ def read_formula(
 ) -> Formula:
     """The formula at `outer` in `text`, whose TeX is at `inner`."""
     tex = text[inner[0] : inner[1]].strip()
-    if not any(character.isdigit() for character in tex):
+    # One over the limit is refused when it is typeset.
+    if len(tex) > MOST_CHARACTERS or not any(character.isdigit() for character in tex):
         return Formula(*outer, tex, display)
     try:
         nodes = parse_tex(text, *inner)

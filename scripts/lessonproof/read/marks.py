@@ -1,6 +1,7 @@
 """Marks, and the numbers that each one stands after."""
 
 import re
+from bisect import bisect
 from dataclasses import dataclass, replace
 
 from lessonproof.read.formula import Formula
@@ -40,7 +41,7 @@ def read_mark(span: re.Match[str]) -> Mark | None:
 def attached(mark: Mark, items: list[Numeral | Formula], plain: str) -> Mark:
     """Give a mark the run of numbers and formulas that it stands after."""
     run: list[Numeral | Formula] = []
-    for item in reversed([item for item in items if item.end <= mark.start]):
+    for item in reversed(items[: bisect(items, mark.start, key=lambda item: item.end)]):
         gap = plain[item.end : run[0].start if run else mark.start]
         if run:
             joined = bool(_IN_LIST.fullmatch(gap))
