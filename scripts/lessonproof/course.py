@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,11 @@ class Course:
     @property
     def source(self) -> Path:
         return self.root / LESSONS
+
+    def module_texts(self, helpers: Iterable[str]) -> list[str]:
+        """The code of those helpers that are Python modules."""
+        modules = (self.source / name for name in helpers if name.endswith(".py"))
+        return [module.read_text("utf-8-sig", "replace") for module in modules]
 
 
 @dataclass(frozen=True)

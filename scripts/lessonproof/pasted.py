@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lessonproof.check.cells import observations
+from lessonproof.check.cells import combined
 from lessonproof.check.lesson import Checked
 from lessonproof.check.outputs import as_seen, comparison, first_difference
 from lessonproof.course import Course, Settings
@@ -66,7 +66,7 @@ def _faults(checked: Checked, script: str, run: Run) -> Iterator[tuple[int, str]
             error = (as_seen(seen.stderr) or ["the script ended early"])[-1]
             yield cell.line + offset, f"this fails when the lesson is pasted: {error}\n{_CAUSES}"
             return
-        shown = "".join(each.stdout for each in observations(cell, checked.seen) or [])
+        shown = combined(cell, checked.seen).stdout
         line = first_difference(shown, got, cell.tolerance)
         if line is not None and "varies" not in cell.options:
             both = comparison(shown, got, line, ("on the page", "pasted"))

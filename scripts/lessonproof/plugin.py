@@ -100,9 +100,8 @@ class LessonproofPlugin(BasePlugin[PluginSettings]):  # type: ignore[no-untyped-
                     "lessonproof found the problems above. The site was left as it was."
                 )
         else:
-            for (
-                warning
-            ) in self.verdict.problems:  # Not logged as warnings, which --strict fails on.
+            # Not logged as warnings, which --strict fails on.
+            for warning in self.verdict.problems:
                 log.info("%s", warning)
             log.info("%s", closing_line(self.verdict))
         if not self.serving:

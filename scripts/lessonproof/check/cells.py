@@ -25,6 +25,17 @@ def observations(cell: Cell, seen: Seen) -> list[Observation] | None:
     return [seen[tag] for tag in tags] if tags and all(tag in seen for tag in tags) else None
 
 
+def combined(cell: Cell, seen: Seen) -> Observation:
+    """What the cell's steps printed, warned and drew between them, and the first exception."""
+    done = observations(cell, seen) or []
+    return Observation(
+        "".join(each.stdout for each in done),
+        "".join(each.stderr for each in done),
+        next((each.failure for each in done if each.failure), None),
+        tuple(svg for each in done for svg in each.figures),
+    )
+
+
 def pinned(cell: Cell) -> str:
     return "\n".join(cell.output.body) if cell.output else ""
 

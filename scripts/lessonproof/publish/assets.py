@@ -11,7 +11,11 @@ PYODIDE_CDN = "https://cdn.jsdelivr.net/pyodide/v0.27.8/full/"
 PYODIDE_FOLDER = "assets/pyodide/"
 
 # The page compares output and draws figures with the very code that the build uses.
-_IN_PAGE = ("publish/in_page.py", "check/outputs.py", "run/imports.py", "run/figures.py")
+_IN_PAGE = (
+    "publish/in_page.py",
+    "check/outputs.py",
+    *(f"run/{name}.py" for name in ("figures", "imports", "notices", "records")),
+)
 
 
 def bundled() -> dict[str, Path]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lessonproof.check.cells import observations, pinned
+from lessonproof.check.cells import combined, pinned
 from lessonproof.check.lesson import Checked
 from lessonproof.course import Course
 from lessonproof.publish.needs import code_of, helpers_of
@@ -21,11 +21,11 @@ def cell_data(course: Course, checked: Checked) -> Iterator[dict[str, object] | 
         if "hidden" in cell.options:
             yield None
             continue
-        code, done = code_of(cell), observations(cell, checked.seen) or []
+        code, done = code_of(cell), combined(cell, checked.seen)
         # By its code, so that a reader's edit stays with its cell when others come and go.
         keys.append(digest(code)[:10])
         script = as_script(cell, checked.seen)
-        raises = any(each.failure for each in done)
+        raises = done.failure is not None
         earlier = [c for c in lesson.cells if c.line < cell.line and c.is_runnable]
         yield {
             "number": numbers[cell.line],
@@ -37,7 +37,7 @@ def cell_data(course: Course, checked: Checked) -> Iterator[dict[str, object] | 
             "stub": "stub" in cell.options,
             "raises": raises,
             "mayFail": raises or "stub" in cell.options,
-            "printed": pinned(cell) or "".join(each.stdout for each in done),
+            "printed": pinned(cell) or done.stdout,
             "tolerance": cell.tolerance,
             "warns": "warns" in cell.options,
             "varies": "varies" in cell.options,

@@ -32,15 +32,15 @@ class CellHtml:
 def cell_html(
     cell: Cell,
     number: int,
-    done: Sequence[Observation],
+    done: Observation,
     captions: Mapping[str, str],
     figure_urls: Sequence[str],
 ) -> CellHtml:
     """`captions` are plain text."""
     options = cell.options
-    svgs = [svg for each in done for svg in each.figures]
     figures = "".join(
-        _figure(svg, url, captions["alt"]) for svg, url in zip(svgs, figure_urls, strict=True)
+        _figure(svg, url, captions["alt"])
+        for svg, url in zip(done.figures, figure_urls, strict=True)
     )
     if "hidden" in options:
         return CellHtml("", "", "", figures)
@@ -53,11 +53,9 @@ def cell_html(
 
     label = "Example output: yours will differ" if "varies" in options else "Output"
     printed = _text("lp-output", label, pinned(cell).rstrip())
-    below = _text(
-        "lp-output lp-warning", "Warning", "\n".join(as_seen("".join(each.stderr for each in done)))
-    )
-    if "raises" in options and done[0].failure:
-        below += _text("lp-output lp-error", "Error", done[0].failure.text)
+    below = _text("lp-output lp-warning", "Warning", "\n".join(as_seen(done.stderr)))
+    if "raises" in options and done.failure:
+        below += _text("lp-output lp-error", "Error", done.failure.text)
     below = f'<div class="lp-published">{below}{figures}</div>' if below or figures else ""
     if "no-run" in options:
         below += '<p class="lp-note">This code is not run or checked.</p>'
@@ -102,9 +100,8 @@ def _highlighted(code: str, language: str, linenums: str | None, hl_lines: str |
 
 def _text(classes: str, label: str, text: str) -> str:
     heading = f'<span class="lp-label">{label}</span>'
-    return f'<div class="{classes}">{heading}<pre><samp>{escape(text)}</samp></pre></div>' * bool(
-        text
-    )
+    block = f'<div class="{classes}">{heading}<pre><samp>{escape(text)}</samp></pre></div>'
+    return block if text else ""
 
 
 def _figure(svg: str, url: str, alt: str) -> str:

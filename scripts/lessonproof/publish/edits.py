@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 
+from lessonproof.read.blocks import Fence
 from lessonproof.read.formula import Formula
 from lessonproof.read.inline import Passage
 from lessonproof.read.lesson import Lesson
@@ -43,6 +44,14 @@ def words(passage: Passage, write: FormulaWriter) -> str:
 def line_starts(source: str) -> list[int]:
     """The offset of each line, by its number."""
     return [0, 0, *accumulate(len(line) + 1 for line in source.split("\n"))]
+
+
+def fence_edit(
+    starts: list[int], fence: Fence, lines: list[str], until: Fence | None = None
+) -> Edit:
+    """`lines`, at the fence's indentation, replace it and all up to the end of `until`."""
+    text = "\n".join(fence.prefix + line for line in lines)
+    return starts[fence.line], starts[(until or fence).last_line + 1] - 1, text
 
 
 def fenced(header: str, body: Iterable[str]) -> list[str]:

@@ -7,7 +7,6 @@ import importlib
 import io
 import json
 import linecache
-import logging
 import os
 import pickle
 import random
@@ -15,18 +14,18 @@ import sys
 import time
 import traceback
 import types
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from lessonproof.check.outputs import as_seen, first_difference
+from lessonproof.run import notices
 from lessonproof.run.imports import mentions
+from lessonproof.run.records import MOST_CELL_OUTPUT
 
 Cell = dict[str, Any]
 
 COURSE = Path("/course")
-MOST_OUTPUT = 1_000_000
 
 
 def imports(codes_json: str, folder: str) -> str:
@@ -48,7 +47,7 @@ class _Stream(io.StringIO):
         self.show, self.shown_at = show, 0.0
 
     def write(self, text: str) -> int:
-        if self.tell() > MOST_OUTPUT:
+        if self.tell() > MOST_CELL_OUTPUT:
             raise OSError("this cell printed more than the limit of 1 MB")
         written = super().write(text)
         if time.monotonic() - self.shown_at > 0.1:
@@ -79,8 +78,9 @@ def _state(names: dict[str, Any]) -> bytes | None:
 
 
 class Session:
-    """A cell always gives what it would in one script, however often and in whatever order cells
-    are run. The cells above are skipped only when that provably makes no difference."""
+    """A cell gives what it would in one script, however often and in whatever order cells are run.
+    The cells above are skipped only if the objects that they named are unchanged. State inside a
+    module or a closure is not watched."""
 
     def __init__(self, folder: str) -> None:
         self.folder = COURSE / folder
@@ -88,10 +88,7 @@ class Session:
         sys.path[:0] = [str(self.folder), str(COURSE)]
         os.chdir(self.folder)
         os.environ["MPLBACKEND"] = "module://lessonproof.run.figures"
-        warnings.formatwarning = lambda message, kind, *_, **__: f"{kind.__name__}: {message}\n"
-        logging.getLogger("matplotlib.font_manager").addFilter(
-            lambda record: "building the font cache" not in record.getMessage()
-        )
+        notices.show_plainly()
         self.names = vars(sys.modules["__main__"])
         self.blank = dict(self.names)
         self.ran: list[str] | None = []  # the code behind `names`; None after an error
@@ -101,19 +98,15 @@ class Session:
         request = json.loads(request_json)
         above, cell = request["above"], request["cell"]
         importlib.invalidate_caches()
-        done = self.rewind([each["code"] for each in above])
+        codes = [each["code"] for each in above]
+        done = self.rewind(codes)
         self.ran = None
-        for group in (above[done:], request["beside"]):
-            for earlier in group:
-                error = self.execute(earlier, lambda _: None)["error"]
-                if error and (error["missing"] or not earlier["mayFail"]):
-                    return json.dumps({"error": error, "blocked": True})
-            if group is not request["beside"]:
-                self.saved = (
-                    [each["code"] for each in above],
-                    dict(self.names),
-                    _state(self.names),
-                )
+        error = self.run_quietly(above[done:])
+        if not error:
+            self.saved = (codes, dict(self.names), _state(self.names))
+            error = self.run_quietly(request["beside"])
+        if error:
+            return json.dumps({"error": error, "blocked": True})
 
         result = self.execute(cell, show)
         error = result["error"]
@@ -127,6 +120,14 @@ class Session:
         elif as_expected:
             self.ran = [each["code"] for each in (*above, *request["beside"], cell)]
         return json.dumps(result)
+
+    def run_quietly(self, cells: list[Cell]) -> Any:
+        """The error that stopped them, if one did."""
+        for cell in cells:
+            error = self.execute(cell, lambda _: None)["error"]
+            if error and (error["missing"] or not cell["mayFail"]):
+                return error
+        return None
 
     def rewind(self, above: list[str]) -> int:
         """Get to a state that `above` passes through, and say how many of its cells that covers."""
@@ -151,7 +152,7 @@ class Session:
         linecache.cache[file] = (0, None, code.splitlines(keepends=True), file)
         stdout, stderr, error = _Stream(show), _Stream(lambda _: None), None
         sys.stdin = io.StringIO()
-        warnings.filterwarnings("ignore", "FigureCanvas.* is non-interactive")
+        notices.start_cell()
         figures: list[str] = []
         with contextlib.redirect_stdout(stdout), contextlib.redirect_stderr(stderr):
             try:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from lessonproof.check.cells import observations
+from lessonproof.check.cells import combined
 from lessonproof.check.lesson import Checked
 from lessonproof.course import Course
 from lessonproof.maths import Maths
@@ -74,9 +74,8 @@ def publish(course: Course, checked: Checked, maths: Maths, at: Addresses) -> Pu
 
     cells = []
     for number, cell in enumerate(lesson.cells):
-        done = observations(cell, checked.seen) or []
-        svgs = (svg.encode() for each in done for svg in each.figures)
-        urls = [added(f"figure-{len(files) + 1}.svg", svg) for svg in svgs]
+        done = combined(cell, checked.seen)
+        urls = [added(f"figure-{len(files) + 1}.svg", svg.encode()) for svg in done.figures]
         captions = {
             name: words(text.passage, formulas.plain).replace("&#36;", "$")
             for name, text in cell.captions.items()
@@ -96,7 +95,7 @@ def publish(course: Course, checked: Checked, maths: Maths, at: Addresses) -> Pu
             if sizes[name] <= MOST_PACKED_BYTES
         }
         script = script_of(lesson, checked.seen, where.preamble)
-        zipped = archive(script, packed, libraries_of(course, checked, shown))
+        zipped = archive(script, packed, libraries_of(course, shown, needed))
         ipynb = notebook(checked, packed, where.preamble, lambda to: _away(course, lesson, at, to))
         links = {
             "script (.zip)": added(f"{stem}.zip", zipped),
@@ -132,7 +131,9 @@ def publish(course: Course, checked: Checked, maths: Maths, at: Addresses) -> Pu
         {f"{FOLDER}/{name}": course.source / name for name in sorted(published)},
         formulas,
         cells,
-        summary_html(checked.tally, libraries_of(course, checked, ran), links),
+        summary_html(
+            checked.tally, libraries_of(course, ran, helpers_of(course, checked, ran)), links
+        ),
         data,
     )
 

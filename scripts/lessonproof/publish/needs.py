@@ -36,17 +36,12 @@ def helpers_of(course: Course, checked: Checked, cells: Iterable[Cell]) -> list[
     # A folder that was listed is needed whole, unless it is one that holds lessons.
     listed = tuple(f"{name}/" for name in found if not f"{folder}/".startswith(f"{name}/"))
     found = {name for name in course.helpers if name in found or name.startswith(listed)}
-    unread = [*map(code_of, lines.values()), *_sources(course, found)]
+    unread = [*map(code_of, lines.values()), *course.module_texts(found)]
     while unread:
         new = set(_named(unread.pop(), folder, course.helpers)) - found
         found |= new
-        unread += _sources(course, new)
+        unread += course.module_texts(new)
     return sorted(name for name in found if not re.search(r"(?:^|/)\.", name))
-
-
-def _sources(course: Course, names: Iterable[str]) -> list[str]:
-    modules = (course.source / name for name in names if name.endswith(".py"))
-    return [module.read_text("utf-8-sig", "replace") for module in modules]
 
 
 def _named(code: str, folder: str, helpers: tuple[str, ...]) -> Iterator[str]:
@@ -63,10 +58,9 @@ def _named(code: str, folder: str, helpers: tuple[str, ...]) -> Iterator[str]:
             yield name
 
 
-def libraries_of(course: Course, checked: Checked, cells: list[Cell]) -> dict[str, str]:
+def libraries_of(course: Course, cells: list[Cell], helpers: list[str]) -> dict[str, str]:
     """The installed version of each library that the cells or their helpers import."""
-    helpers = helpers_of(course, checked, cells)
-    codes = [*map(code_of, cells), *_sources(course, helpers)]
+    codes = [*map(code_of, cells), *course.module_texts(helpers)]
     tops = {name.partition(".")[0] for code in codes for name in mentions(code)[0]}
     tops |= {"matplotlib" for cell in cells if "alt" in cell.options}
     own = {part.removesuffix(".py") for name in helpers for part in name.split("/")}

@@ -7,12 +7,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from lessonproof.check.cells import observations, pinned
+from lessonproof.check.cells import combined, pinned
 from lessonproof.check.lesson import Checked
 from lessonproof.check.outputs import as_seen
 from lessonproof.publish.edits import (
     Edit,
     applied,
+    fence_edit,
     fenced,
     line_starts,
     passage_edits,
@@ -76,8 +77,7 @@ def notebook(
     starts, contents = line_starts(lesson.source), list(slots.values())
     edits = [(0, starts[lesson.body_line], ""), *prose_edits(lesson, edits_of)]
     for index, fence in enumerate(slots):
-        line = f"{fence.prefix}{_SLOT}{index}"
-        edits.append((starts[fence.line], starts[fence.last_line + 1] - 1, line))
+        edits.append(fence_edit(starts, fence, [f"{_SLOT}{index}"]))
 
     cells: list[NotebookCell] = []
     lines: list[str] = []
@@ -112,16 +112,15 @@ def _dollars(formula: Formula) -> str:
 
 def _cells(cell: Cell, checked: Checked) -> Any:
     """Notebook cells for code that runs, and lines of Markdown for the rest."""
-    done = observations(cell, checked.seen) or []
-    figures = [svg for each in done for svg in each.figures]
-    printed = pinned(cell) or "\n".join(as_seen("".join(each.stdout for each in done)))
+    done = combined(cell, checked.seen)
+    printed = pinned(cell) or "\n".join(as_seen(done.stdout))
     if cell.is_exported:
-        return [code_cell(as_script(cell, checked.seen), printed, figures)]
+        return [code_cell(as_script(cell, checked.seen), printed, done.figures)]
     if "checks" in cell.options:
         return [code_cell(_friendly_checks(cell.code))]
     lines = [] if "hidden" in cell.options else fenced(cell.language, cell.fence.body)
     lines += ["", *fenced("text", cell.output.body)] if cell.output else []
-    for svg in figures:
+    for svg in done.figures:
         alt = html.escape(words(cell.captions["alt"].passage, _dollars))
         data = base64.b64encode(svg.encode()).decode()
         lines += ["", f'<img alt="{alt}" src="data:image/svg+xml;base64,{data}">']

@@ -17,6 +17,7 @@ from lessonproof.publish.cells import CellHtml
 from lessonproof.publish.edits import (
     Edit,
     applied,
+    fence_edit,
     fenced,
     line_starts,
     passage_edits,
@@ -69,8 +70,7 @@ def lesson_markdown(lesson: Lesson, formulas: FormulaSlots, answers: Sequence[st
     def block(fence: Fence, lines: list[str], until: Fence | None = None) -> Edit:
         # Blank lines would end a tight list or a footnote, so an indented block gets none.
         lines = (lines or [""]) if fence.prefix else ["", *lines, ""]
-        text = "\n".join(fence.prefix + line for line in lines)
-        return starts[fence.line], starts[(until or fence).last_line + 1] - 1, text
+        return fence_edit(starts, fence, lines, until)
 
     edits = list(prose_edits(lesson, lambda passage: passage_edits(passage, formulas.slot)))
     for number, cell in enumerate(lesson.cells):

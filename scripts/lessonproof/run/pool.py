@@ -77,9 +77,8 @@ def _start_method() -> str:
 def _worth_preloading(course: Course, jobs: Sequence[Job]) -> list[str]:
     steps = [step for job in jobs for step in job.steps if step.kind in ("cell", "hidden")]
     names = {name for step in steps for name in mentions(step.code)[0]}
-    for helper in course.helpers:
-        if helper.endswith(".py") and Path(helper).stem in names:
-            names |= mentions((course.source / helper).read_text("utf-8-sig", "replace"))[0]
+    imported = [helper for helper in course.helpers if Path(helper).stem in names]
+    names |= {name for code in course.module_texts(imported) for name in mentions(code)[0]}
     # sklearn.experimental changes what other lessons could import.
     public = {".".join(name.split(".")[:2]) for name in names if "experimental" not in name}
     return sorted(name for name in public if name.partition(".")[0] in _PRELOADED)

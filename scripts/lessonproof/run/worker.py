@@ -6,7 +6,6 @@ import ast
 import contextlib
 import faulthandler
 import linecache
-import logging
 import os
 import pickle
 import signal
@@ -16,12 +15,11 @@ import tempfile
 import time
 import traceback
 import types
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lessonproof.run import values
+from lessonproof.run import notices, values
 from lessonproof.run.namespaces import Namespaces
 from lessonproof.run.privacy import scrubbed
 from lessonproof.run.records import MOST_CELL_OUTPUT, Failure, Job, Observation, Step
@@ -84,12 +82,7 @@ def _become_script(job: Job, mirror: Path, folder: Path, scratch: Path) -> None:
             for number, line in enumerate(step.code.split("\n"), step.line - 1):
                 lines[number] = line + "\n"
     linecache.cache[job.path] = (0, None, lines, job.path)
-    warnings.formatwarning = lambda message, category, *_, **__: f"{category.__name__}: {message}\n"
-
-    # This notice is about a new machine, not about the lesson.
-    logging.getLogger("matplotlib.font_manager").addFilter(
-        lambda record: "building the font cache" not in record.getMessage()
-    )
+    notices.show_plainly()
 
     # Undo what sharing a preloaded parent would otherwise change.
     if "numpy.random" in sys.modules:
@@ -110,8 +103,7 @@ class _Session:
     def observe(self, index: int) -> Observation:
         step = self.job.steps[index]
         self.names.enter(step.scope)
-        # Touching the filters makes Python forget which warnings it has already shown.
-        warnings.filterwarnings("ignore", "FigureCanvas.* is non-interactive")
+        notices.start_cell()
         found: dict[str, Any] = {}
         try:
             try:

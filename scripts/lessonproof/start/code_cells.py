@@ -14,7 +14,7 @@ Line = tuple[str, str]  # a line of the lesson, and what the author must be told
 
 _MAGIC = re.compile(r"\s*(?:(?:[\w, ]+=\s*)?[%!]|\?|[\w.]+\?+$|(?:pip|conda|cd|ls|pwd)\b)")
 _TIMED = re.compile(r"(\s*)%time\s+(.*)")
-_ONLY_FOR_JUPYTER = re.compile(r"\s*%matplotlib(?:\s+inline)?\s*(?:#.*)?")
+_ONLY_FOR_JUPYTER = re.compile(r"%matplotlib(?:\s+inline)?\s*(?:#.*)?")
 _RICH = re.compile(r"\bipywidgets\b|\bIPython\b|\bget_ipython\(|@interact\b")
 _DRAWS = re.compile(
     r"\b(?:plt|sns|ax(?:s|es|\d)?(?:\[.*\])?)\.(?!rc|style|set_theme|close)\w+\(|\.(?:plot|hist)\b"
@@ -28,8 +28,6 @@ _BOOKKEEPING = {
     "execution",
     "ExecuteTime",
     "colab",
-}
-_BOOKKEEPING |= {
     "outputId",
     "executionInfo",
     "vscode",
@@ -52,7 +50,7 @@ def code_lines(cell: Mapping[str, Any], procedures: set[str]) -> list[Line]:
     source = [line for line in source if not line.startswith("#|")]
     if source and (magic := re.match(r"%%(\w+)", source[0])):
         if magic[1] not in ("time", "capture"):
-            return _noted(
+            return noted(
                 fenced("text", source), f"the cell magic {magic[0]} cannot run in a lesson"
             )
         notes.append(f"{source.pop(0).strip()} was dropped; the rest of its cell was kept")
@@ -75,13 +73,14 @@ def code_lines(cell: Mapping[str, Any], procedures: set[str]) -> list[Line]:
     elif any(k.startswith("image/") for k in kinds) or (not _was_run(cell) and _DRAWS.search(code)):
         alt = str(options.get("fig-alt") or options.get("fig-cap") or "")
         notes += [] if alt else ["this cell seems to draw a figure. Say what it shows in its alt"]
-        header.append('alt="{}"'.format(" ".join((alt or "A figure").replace('"', "'").split())))
+        alt = _quotable(alt or "A figure")
+        header.append(f'alt="{alt}"')
     unused = sorted({*options, *tags, *metadata} - {"eval", "fig-alt", "skip-execution", "title"})
     notes += [f"the cell's settings were dropped: {', '.join(unused)}"] if unused else []
     if any(re.search(r"widget|javascript|plotly|bokeh|vega", kind) for kind in kinds):
         notes.append("this cell showed a widget, which a lesson cannot. Print or draw instead")
 
-    if title := " ".join(str(cell["metadata"].get("title", "")).replace('"', "'").split()):
+    if title := _quotable(str(cell["metadata"].get("title", ""))):
         header.append(f'title="{title}"')
 
     opener, *body, closer = fenced(" ".join(header), code.split("\n"))
@@ -100,7 +99,12 @@ def procedures_in(code: str) -> set[str]:
     }
 
 
-def _noted(lines: list[str], note: str) -> list[Line]:
+def _quotable(text: str) -> str:
+    return " ".join(text.replace('"', "'").split())
+
+
+def noted(lines: list[str], note: str) -> list[Line]:
+    """The note goes with the first line."""
     return [(line, note * (index == 0)) for index, line in enumerate(lines)]
 
 
@@ -129,7 +133,7 @@ def _without_magics(source: list[str]) -> list[Line]:
         except SyntaxError as error:
             index = min(error.lineno or 1, len(lines)) - 1
         text = lines[index][0]
-        if _ONLY_FOR_JUPYTER.fullmatch(text) and text[0] == "%":
+        if _ONLY_FOR_JUPYTER.fullmatch(text):
             del lines[index]
         elif timed := _TIMED.fullmatch(text):
             lines[index] = timed[1] + timed[2], "%time was dropped; its statement was kept"

@@ -16,7 +16,8 @@ from lessonproof.course import LESSONS
 from lessonproof.problem import Problem, UsageError
 from lessonproof.publish.edits import fenced
 from lessonproof.read.parse import parse
-from lessonproof.start.code_cells import Line, code_lines, procedures_in
+from lessonproof.start.code_cells import Line, code_lines, noted, procedures_in
+from lessonproof.start.files import create_files
 from lessonproof.start.prose_cells import prose_lines
 
 # jupytext needs the Quarto program for .qmd, but its R Markdown reader knows the same chunks.
@@ -41,10 +42,7 @@ def import_files(sources: Sequence[Path], root: Path) -> int:
                 )
         files |= made
         report += [f"Imported {source} as {next(iter(made))}", *map(str, notes)]
-    for name, content in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        with open(root / name, "xb") as file:
-            file.write(content)
+    create_files(root, files)
     print(*report, NEXT_STEP, sep="\n")
     return 0
 
@@ -92,8 +90,7 @@ def _other_cell(cell: Any, procedures: set[str], is_first: bool) -> list[Line]:
         return code_lines(cell, procedures)
     if is_first and (header := re.fullmatch(r"---\n(.*)\n---\s*", cell.source, re.DOTALL)):
         return list(_title(header[1]))
-    opener, *rest = fenced("text", cell.source.split("\n"))
-    return [(opener, "this raw cell is kept as plain text"), *((each, "") for each in rest)]
+    return noted(fenced("text", cell.source.split("\n")), "this raw cell is kept as plain text")
 
 
 def _read(source: Path) -> Any:

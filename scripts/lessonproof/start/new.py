@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lessonproof.course import files_under
 from lessonproof.problem import UsageError
+from lessonproof.start.files import create_files
 
 TEMPLATE = Path(__file__).parent / "template"
 _PINNED = ("matplotlib", "mkdocs-material", "numpy", "pandas", "scikit-learn")
@@ -25,10 +26,7 @@ def start_course(folder: Path) -> str:
     taken = sorted(name for name in files if os.path.lexists(folder / name))
     if in_the_way := [name for name in taken if name not in _OPTIONAL]:
         raise UsageError(f"{folder} already has {', '.join(in_the_way)}. Nothing was written.")
-    for name in files.keys() - taken:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with open(folder / name, "xb") as file:
-            file.write(files[name])
+    create_files(folder, {name: files[name] for name in files.keys() - taken})
 
     lines = [f"Started a course in {folder}.", *(f"Kept your own {name}." for name in taken)]
     lines += ["Next:", f"  cd {shlex.quote(str(folder))}", "  mkdocs serve"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lessonproof.publish.edits import fenced
 from lessonproof.read.header import read_header
-from lessonproof.start.code_cells import Line
+from lessonproof.start.code_cells import Line, noted
 
 _OPENER = re.compile(r"(\s*)(`{3,}(?=[^`]*$)|~{3,}|:{3,})\s*(.*)")
 _ASIDES = {"note", "tip", "hint", "warning", "caution", "important", "attention", "danger", "error"}
@@ -78,4 +78,4 @@ def _block(fence: str, header: str, body: list[str]) -> Iterator[Line]:
         yield "", f"the block {header} was dropped; its content was kept"
         yield from prose_lines(body)
         return
-    yield from ((line, note * (index == 0)) for index, line in enumerate(lines))
+    yield from noted(lines, note)
