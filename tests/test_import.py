@@ -62,6 +62,16 @@ def test_what_cannot_carry_over_is_kept_and_listed_by_line(project):
         assert f"lessons_src/a.md:{line_of(lesson, text)}:" in printed
 
 
+def test_a_fence_left_open_ends_with_its_cell(project):
+    cells = [
+        new_markdown_cell("```text\nopen"),
+        new_code_cell("x = 1"),
+        new_markdown_cell("After."),
+    ]
+    lesson, _ = imported(project, "a.ipynb", cells)
+    assert lesson.endswith("```text\nopen\n```\n\n```python\nx = 1\n```\n\nAfter.\n")
+
+
 def test_attachments_errors_and_figures(project):
     picture = {"../a b.png": {"image/png": base64.b64encode(b"PNG").decode()}}
     cells = [

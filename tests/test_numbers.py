@@ -145,6 +145,7 @@ WRONG = [
     ("$" + "(" * 2000 + "1" + ")" * 2000 + " = 1$", "too large"),
     ("$\\fraq{a}{b}$", "cannot be typeset"),
     ("$1" + "+1" * 50_000 + " = 2$", "limit of 10,000"),
+    ("\x1b[32mGreen\x1b[0m", "colour code"),
     ("$$ x", "not closed"),
 ]
 

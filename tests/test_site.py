@@ -89,6 +89,14 @@ def test_maths_in_alt_text_is_plain(project):
     assert 'alt="Loss against w²"' in project.page("![Loss against $w^2$](p.svg)")
 
 
+def test_a_plain_page_has_maths_and_plain_alt_text(project):
+    project.configure()
+    (project.root / "docs/index.md").write_text("So $w$. ![Loss $w^2$](https://a.example/p.svg)")
+    project.page("Text.")
+    home = (project.site / "index.html").read_text(encoding="utf-8")
+    assert 'alt="Loss w²"' in home and 'class="katex"' in home
+
+
 def test_two_lessons_cannot_share_an_address(project):
     project.write(GOOD, "a.md")
     project.write(GOOD, "a/index.md")

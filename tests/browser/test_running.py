@@ -95,6 +95,12 @@ def test_the_default_address_works_across_origins(project, pyodide, visit):
     assert "Reproduced" in run(page.locator(".lp-cell"))
 
 
+def test_a_future_import_holds_for_the_cells_below(project, pyodide, visit):
+    hosting(project, pyodide)
+    project.page(cell("from __future__ import annotations") + cell("def f(x: Later): pass"))
+    assert "as published" in run(visit(project, "lessons/lesson/").locator(".lp-cell").last)
+
+
 def test_errors_name_their_line_and_output_stays_text(page):
     first, second, *_ = page.locator(".lp-cell").all()
     rewrite(first, "print('<img src=x onerror=boom()>')\nmissing")

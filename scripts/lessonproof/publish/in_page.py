@@ -1,5 +1,7 @@
 """The page's Python: runs a cell after the cells above it. Pyodide loads this file as it is."""
 
+import __future__
+
 import ast
 import contextlib
 import hashlib
@@ -90,6 +92,7 @@ class Session:
         os.environ["MPLBACKEND"] = "module://lessonproof.run.figures"
         notices.show_plainly()
         self.names = vars(sys.modules["__main__"])
+        self.flags = 0  # A __future__ import holds for the cells below it.
         self.blank = dict(self.names)
         self.ran: list[str] | None = []  # the code behind `names`; None after an error
         self.saved: tuple[list[str], dict[str, Any], bytes | None] = ([], self.blank, None)
@@ -99,6 +102,8 @@ class Session:
         above, cell = request["above"], request["cell"]
         importlib.invalidate_caches()
         codes = [each["code"] for each in above]
+        postponed = any("__future__.annotations" in mentions(code)[0] for code in codes)
+        self.flags = __future__.annotations.compiler_flag if postponed else 0
         done = self.rewind(codes)
         self.ran = None
         error = self.run_quietly(above[done:])
@@ -162,7 +167,8 @@ class Session:
             units = [ast.Interactive([each]) for each in tree.body] if cell["doctest"] else [tree]
             for unit in units:
                 try:
-                    exec(compile(unit, file, "single" if cell["doctest"] else "exec"), self.names)
+                    mode = "single" if cell["doctest"] else "exec"
+                    exec(compile(unit, file, mode, self.flags), self.names)
                 except BaseException as failure:
                     error = _described(failure, cell)
             if pyplot := sys.modules.get("matplotlib.pyplot"):

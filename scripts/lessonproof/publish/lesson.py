@@ -52,14 +52,14 @@ class Publication:
 
     def finished(self, html: str, store: Store) -> str:
         """The page, from the HTML that its Markdown became."""
-        html = page.with_plain_attributes(html)
+        html = self.formulas.filled(html)  # before the cells, whose text must stay as it is
         title, end, rest = html.rpartition("</h1>") if html.count("</h1>") == 1 else ("", "", html)
         html = title + end + self.summary + rest
         if self.lesson.kind == "lab":
             html = lab_html(html, self.lesson, self.cells, store)
         else:
             html = page.filled(html, self.cells)
-        return page.with_data(self.formulas.filled(html), self.data)
+        return page.with_data(html, self.data)
 
 
 def publish(course: Course, checked: Checked, maths: Maths, at: Addresses) -> Publication:

@@ -56,12 +56,9 @@ class FormulaSlots:
             # Otherwise a line may break between a formula and its full stop.
             return f'<span class="lp-joined">{formula}{stop}</span>' if stop else formula
 
+        # Markdown escapes a slot that stands in alt text or a title, where only its text belongs.
+        html = re.sub(r"&lt;span data-tex=\d+&gt;(.*?)&lt;/span&gt;", r"\1", html)
         return _FORMULA_SLOT.sub(typeset, html)
-
-
-def with_plain_attributes(html: str) -> str:
-    """Markdown escapes a slot that stands in an image's alt text or a title."""
-    return re.sub(r"&lt;span data-tex=\d+&gt;(.*?)&lt;/span&gt;", r"\1", html)
 
 
 def lesson_markdown(lesson: Lesson, formulas: FormulaSlots, answers: Sequence[str]) -> str:

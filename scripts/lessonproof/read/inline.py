@@ -37,6 +37,7 @@ _PIECE = re.compile(
     | (?:^|(?<=\n))[ ]*\\\[(?P<bracketed>[^`]+?)\\\](?=[ ]*(?:`|\n|$))
     | (?P<environment> \\begin\{(?P<name>[a-z]+\*?)\}[^`]+?\\end\{(?P=name)\} )
     | \\\((?P<round>[^`]+?)\\\)
+    | (?P<colour> \x1b\[[\d;]*m )
     | (?P<escape> \\[\\`$<\[\]] )
     | (?P<stray> \$\$(?!\$) )
     | \$(?![\s$])(?P<inline>(?:\\.|[^\\$`])++)(?<!\s)\$(?!\d)
@@ -118,6 +119,8 @@ def read_passage(
                 faults.append((piece.start() + percent.start(), message))
         elif kind == "escape" and piece[0] == r"\$":
             prose[piece.start() : piece.end()] = piece[0]
+        elif kind == "colour":
+            faults.append((piece.start(), "this text holds a terminal's colour code. Remove it."))
         elif kind == "stray":
             faults.append((piece.start(), "this $$ is not closed before the next blank line."))
         elif kind == "comment":

@@ -18,7 +18,7 @@ from lessonproof.publish.edits import fenced
 from lessonproof.read.parse import parse
 from lessonproof.start.code_cells import Line, code_lines, noted, procedures_in
 from lessonproof.start.files import create_files
-from lessonproof.start.prose_cells import prose_lines
+from lessonproof.start.prose_cells import CELL_END, prose_lines
 
 # jupytext needs the Quarto program for .qmd, but its R Markdown reader knows the same chunks.
 _FORMATS = {".ipynb": "ipynb", ".md": "md:myst", ".qmd": "Rmd", ".py": "py:percent"}
@@ -60,7 +60,7 @@ def convert(source: Path) -> tuple[dict[str, bytes], list[Problem]]:
     for index, cell in enumerate(notebook.cells):
         if cell.cell_type == "markdown":
             text = _with_attachments(cell, f"{source.stem}_files/{index + 1}", attachments)
-            prose += ["", *text.strip("\n").split("\n")]
+            prose += ["", *text.strip("\n").split("\n"), CELL_END]
         elif lines := _other_cell(cell, procedures, is_first=not index):
             prose += ["", f"{_SLOT}{len(others)}"]
             others.append(lines)

@@ -7,6 +7,7 @@ from lessonproof.publish.edits import fenced
 from lessonproof.read.header import read_header
 from lessonproof.start.code_cells import Line, noted
 
+CELL_END = "\x01"  # a line that ends a Markdown cell, and any code fence left open in it
 _OPENER = re.compile(r"(\s*)(`{3,}(?=[^`]*$)|~{3,}|:{3,})\s*(.*)")
 _ASIDES = {"note", "tip", "hint", "warning", "caution", "important", "attention", "danger", "error"}
 _INLINE = re.compile(
@@ -23,7 +24,7 @@ def prose_lines(source: list[str]) -> Iterator[Line]:
             yield from (
                 ((indent + text).rstrip(), note) for text, note in _block(fence, header, body)
             )
-        else:
+        elif line != CELL_END:
             line = re.sub(r"\{math\}`([^`]*)`", r"$\1$", line)
             found = _INLINE.search(re.sub(r"\$[^$]*\$", "", line))
             yield line, f"{found[0]} is another tool's markup. Rewrite it" if found else ""
@@ -32,6 +33,8 @@ def prose_lines(source: list[str]) -> Iterator[Line]:
 def _until_closed(rest: Iterator[str], fence: str) -> Iterator[str]:
     depth = 1
     for line in rest:
+        if line == CELL_END and fence[0] != ":":
+            return
         if line.strip().startswith(fence):
             closes = not line.strip().strip(fence[0])
             depth += -1 if closes else fence[0] == ":"  # Quarto nests blocks with equal fences.
